@@ -1,0 +1,145 @@
+// kokkos-clang++: runs stock clang++ with the overlay, the plugin, the runtime
+// and a default Kokkos added to the user's command line.
+
+#include "Request.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/WithColor.h"
+
+#include <unistd.h>
+
+using namespace llvm;
+using namespace kokkos_clang;
+
+using Arguments = std::vector<std::string>;
+
+static constexpr const char *Help = R"(KOKKOS OPTIONS:
+  -fkokkos-targets=gpu,cpu|cpu|none
+                          What to generate; 'none' is stock Clang on stock Kokkos
+  -fkokkos-arch=<sm_NN>   Also embed machine code for this GPU
+  -fkokkos-save-kernels=<dir>
+                          Write each kernel's IR, summary and PTX to <dir>
+  -Rpass=kokkos, -Rpass-missed=kokkos, -Rpass-analysis=kokkos
+                          Say what became of each kernel, and what it touches
+
+)";
+
+/// The directory above the one that holds this program.
+static std::string findPrefix(const char *Invoked) {
+  static int Anchor;
+  const std::string Self = sys::fs::getMainExecutable(Invoked, &Anchor);
+  return sys::path::parent_path(sys::path::parent_path(Self)).str();
+}
+
+static void addPassOption(Arguments &To, const Twine &Option) {
+  append_values(To, "-Xclang", "-mllvm", "-Xclang", Option.str());
+}
+
+static Error addPlugin(const Request &Asked, const std::string &Prefix,
+                       Arguments &To) {
+  const std::string Plugin = Prefix + "/lib/libkokkos-clang-plugin.so";
+  append_values(To, "-fplugin=" + Plugin, "-fpass-plugin=" + Plugin);
+  if (!Asked.SaveDirectory.empty())
+    addPassOption(To, "-kokkos-save-kernels=" + Asked.SaveDirectory);
+  if (Asked.Wanted == Request::Targets::Cpu) {
+    addPassOption(To, "-kokkos-gpu=false");
+    return Error::success();
+  }
+
+  const bool IsNamed = !Asked.CudaPath.empty();
+  addPassOption(
+      To, "-kokkos-libdevice=" +
+              (IsNamed ? Asked.CudaPath + "/nvvm/libdevice/libdevice.10.bc"
+                       : KOKKOS_CLANG_LIBDEVICE));
+  if (Asked.Architecture.empty())
+    return Error::success();
+  const std::string Ptxas =
+      IsNamed ? Asked.CudaPath + "/bin/ptxas" : KOKKOS_CLANG_PTXAS;
+  if (!sys::fs::can_execute(Ptxas))
+    return createStringError("-fkokkos-arch needs ptxas from a CUDA toolkit; "
+                             "name one with --cuda-path=");
+  addPassOption(To, "-kokkos-ptxas=" + Ptxas);
+  addPassOption(To, "-kokkos-arch=" + Asked.Architecture);
+  return Error::success();
+}
+
+static void addLibraryDirectory(Arguments &To, const std::string &Directory) {
+  append_values(To, "-L" + Directory, "-Xlinker", "-rpath", "-Xlinker",
+                Directory);
+}
+
+static Expected<Arguments> buildCommand(const Request &Asked,
+                                        const std::string &Prefix) {
+  Arguments Command{KOKKOS_CLANG_CLANG};
+  if (!Asked.HasInputs || Asked.IsOtherLanguage) {
+    append_range(Command, Asked.ClangArguments);
+    return Command;
+  }
+  const bool IsStock = Asked.Wanted == Request::Targets::None;
+
+  append_values(Command, "--start-no-unused-arguments", "-fopenmp");
+  if (!Asked.NamesStandard)
+    Command.emplace_back("-std=gnu++20");
+  if (!IsStock) {
+    // Behind Kokkos on the include path, the overlay would be silently off.
+    Command.push_back("-I" + Prefix + "/include/kokkos-clang");
+    if (Error Failed = addPlugin(Asked, Prefix, Command))
+      return Failed;
+  }
+  // A Kokkos built by g++ brings libgomp, which must load after libomp.
+  if (Asked.Links)
+    append_values(Command, "-Wl,--push-state,--no-as-needed",
+                  KOKKOS_CLANG_LIBOMP, "-Wl,--pop-state");
+  Command.emplace_back("--end-no-unused-arguments");
+
+  Arguments After{"--start-no-unused-arguments"};
+  if (!Asked.NamesKokkosHeaders)
+    append_values(After, "-isystem", KOKKOS_CLANG_KOKKOS_INCLUDE);
+  if (Asked.Links) {
+    After.emplace_back("-Wl,--push-state,--as-needed");
+    addLibraryDirectory(After, KOKKOS_CLANG_KOKKOS_LIB);
+    if (!Asked.NamesKokkosLibrary)
+      append_values(After, "-lkokkoscontainers", "-lkokkoscore");
+    if (!IsStock) {
+      addLibraryDirectory(After, Prefix + "/lib");
+      After.emplace_back("-lkokkos-clang");
+    }
+    After.emplace_back("-Wl,--pop-state");
+  }
+  After.emplace_back("--end-no-unused-arguments");
+
+  // Whatever follows "--" is an input.
+  const auto Inputs = find(Asked.ClangArguments, "--");
+  Command.insert(Command.end(), Asked.ClangArguments.begin(), Inputs);
+  append_range(Command, After);
+  Command.insert(Command.end(), Inputs, Asked.ClangArguments.end());
+  return Command;
+}
+
+static int fail(Error Why) {
+  WithColor::error(errs(), "kokkos-clang++")
+      << toString(std::move(Why)) << "\n";
+  return 1;
+}
+
+int main(int Count, char **Words) {
+  Expected<Request> Asked =
+      parseRequest(ArrayRef<const char *>(Words + 1, Count - 1));
+  if (!Asked)
+    return fail(Asked.takeError());
+  Expected<Arguments> Command = buildCommand(*Asked, findPrefix(Words[0]));
+  if (!Command)
+    return fail(Command.takeError());
+  if (Asked->WantsHelp)
+    (outs() << Help).flush();
+
+  std::vector<char *> Raw;
+  for (std::string &Word : *Command)
+    Raw.push_back(Word.data());
+  Raw.push_back(nullptr);
+  execv(Raw.front(), Raw.data());
+  return fail(createFileError(Raw.front(), errnoAsErrorCode()));
+}

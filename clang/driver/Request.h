@@ -1,0 +1,37 @@
+#ifndef KOKKOS_CLANG_CLANG_DRIVER_REQUEST_H
+#define KOKKOS_CLANG_CLANG_DRIVER_REQUEST_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace kokkos_clang {
+
+/// What the user's command line asks for.
+struct Request {
+  enum class Targets : std::uint8_t { GpuAndCpu, Cpu, None };
+  Targets Wanted = Targets::GpuAndCpu;
+  std::string Architecture;
+  std::string SaveDirectory;
+  std::string CudaPath;
+
+  /// The command line without our own options.
+  std::vector<std::string> ClangArguments;
+
+  bool WantsHelp = false;
+  bool HasInputs = false;
+  bool Links = true;
+  /// -x names a language other than C++.
+  bool IsOtherLanguage = false;
+  bool NamesStandard = false;
+  bool NamesKokkosHeaders = false;
+  bool NamesKokkosLibrary = false;
+};
+
+llvm::Expected<Request> parseRequest(llvm::ArrayRef<const char *> Arguments);
+
+} // namespace kokkos_clang
+
+#endif

@@ -1,0 +1,1 @@
+add_library(common STATIC Evaluate.cpp)

@@ -1,0 +1,105 @@
+// Takes the memory of HostSpace Views from the runtime's arena.
+
+#ifndef KOKKOS_CLANG_ALLOCATION_H
+#define KOKKOS_CLANG_ALLOCATION_H
+
+#include <KokkosClang/Runtime.h>
+#include <Kokkos_HostSpace.hpp>
+
+#include <string>
+
+namespace kokkos_clang {
+
+/// The reference-counted owner of one allocation.
+class ArenaRecord : public Kokkos::Impl::SharedAllocationRecord<void, void> {
+  using Header = Kokkos::Impl::SharedAllocationHeader;
+  static_assert(sizeof(Header) == HeaderBytes);
+
+public:
+  std::string get_label() const override { return m_label; }
+
+protected:
+  ArenaRecord(const std::string &Label, size_t Bytes, function_type Delete)
+      : SharedAllocationRecord(
+#ifdef KOKKOS_ENABLE_DEBUG
+            root(),
+#endif
+            allocateWithHeader(Label, Bytes), HeaderBytes + Bytes, Delete,
+            Label) {
+    // A small View's header shares a page with data that may be on the device.
+    Header Filled{};
+    fill_host_accessible_header_info(this, Filled, Label);
+    kokkosClangCopy(m_alloc_ptr, &Filled, HeaderBytes);
+  }
+
+  ~ArenaRecord() override {
+    if (!kokkosClangFree(data()))
+      Kokkos::HostSpace().deallocate(m_label.c_str(), m_alloc_ptr, m_alloc_size,
+                                     size());
+    else if (Kokkos::Profiling::profileLibraryLoaded())
+      Kokkos::Profiling::deallocateData(space(), m_label, m_alloc_ptr, size());
+  }
+
+private:
+  static Kokkos::Tools::SpaceHandle space() {
+    return Kokkos::Tools::make_space_handle(Kokkos::HostSpace::name());
+  }
+
+  /// What the arena cannot hold is left to Kokkos, which throws if it must.
+  static Header *allocateWithHeader(const std::string &Label, size_t Bytes) {
+    void *Data = kokkosClangAllocate(Bytes);
+    if (!Data)
+      return Kokkos::Impl::checked_allocation_with_header(Kokkos::HostSpace(),
+                                                          Label, Bytes);
+    Header *Start = static_cast<Header *>(Data) - 1;
+    if (Kokkos::Profiling::profileLibraryLoaded())
+      Kokkos::Profiling::allocateData(space(), Label, Start, Bytes);
+    return Start;
+  }
+
+#ifdef KOKKOS_ENABLE_DEBUG
+  static SharedAllocationRecord *root() {
+    struct Root : SharedAllocationRecord {};
+    static Root *const TheRoot = new Root;
+    return TheRoot;
+  }
+#endif
+};
+
+/// Adds the functor that destroys a View's elements.
+template <class Destroy> class ViewRecord : public ArenaRecord {
+  using Record =
+      Kokkos::Impl::SharedAllocationRecord<Kokkos::HostSpace, Destroy>;
+
+  ViewRecord(const std::string &Label, size_t Bytes)
+      : ArenaRecord(Label, Bytes, [](SharedAllocationRecord *Base) {
+          auto *Self = static_cast<ViewRecord *>(Base);
+          Self->m_destroy.destroy_shared_allocation();
+          delete Self;
+        }) {}
+
+public:
+  Destroy m_destroy{};
+
+  static Record *allocate(const Kokkos::HostSpace &, const std::string &Label,
+                          size_t Bytes) {
+    // Record is never built itself: its vtable would share a name with the one
+    // in objects from other compilers.
+    return reinterpret_cast<Record *>(new ViewRecord(Label, Bytes));
+  }
+
+  template <class ExecutionSpace>
+  static Record *allocate(const ExecutionSpace &,
+                          const Kokkos::HostSpace &Space,
+                          const std::string &Label, size_t Bytes) {
+    return allocate(Space, Label, Bytes);
+  }
+};
+
+} // namespace kokkos_clang
+
+template <class Destroy>
+class Kokkos::Impl::SharedAllocationRecord<Kokkos::HostSpace, Destroy>
+    : public kokkos_clang::ViewRecord<Destroy> {};
+
+#endif

@@ -1,0 +1,98 @@
+// The runtime's C interface: all that a compiled program calls.
+
+#ifndef KOKKOS_CLANG_RUNTIME_H
+#define KOKKOS_CLANG_RUNTIME_H
+
+#include <cstddef>
+#include <cstdint>
+
+namespace kokkos_clang {
+
+inline constexpr int MaxRank = 6;
+
+/// The size of the header that Kokkos keeps in front of a View's data.
+inline constexpr std::size_t HeaderBytes = 128;
+
+enum class Pattern : std::uint8_t { For, Reduce, Scan };
+enum class Domain : std::uint8_t { Range, Box, Team };
+
+/// What the compiler embeds for one kernel; see common/Kernel.h.
+struct Kernel;
+
+/// A half-open box of indices. Dimensions past the kernel's rank are unused.
+struct Box {
+  std::int64_t Lower[MaxRank];
+  std::int64_t Upper[MaxRank];
+};
+
+using ValueFunction = void(const void *Closure, void *Value);
+using JoinFunction = void(const void *Closure, void *Into, const void *From);
+using BodyFunction = void(const void *Closure, void *Value, std::int64_t,
+                          std::int64_t, std::int64_t, std::int64_t,
+                          std::int64_t, std::int64_t);
+
+/// A kernel's CPU closure. All but Run are null unless it is a reduction.
+struct HostCode {
+  /// Runs a box of iterations, into one accumulator if \p InOrder is set.
+  void (*Run)(const void *Closure, void *Value, const Box &Part, bool InOrder);
+  ValueFunction *Init;
+  JoinFunction *Join;
+  ValueFunction *Final;
+  JoinFunction *Assign;
+};
+
+/// One call of a parallel pattern.
+struct Launch {
+  Kernel *Code;
+  const HostCode *Host;
+  const char *Label;
+  const void *Closure;
+  Box Bounds;
+  /// The tile of an MDRange, or the chunk of a range.
+  std::int64_t Tile[MaxRank];
+  /// The first dimension counts tiles fastest.
+  bool TilesFromLeft;
+  bool DynamicSchedule;
+  /// The threads that stock Kokkos would use; 0 if it would stay on the caller.
+  int Threads;
+  void *Result;
+  std::size_t ValueBytes;
+};
+
+} // namespace kokkos_clang
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+void kokkosClangLaunch(const kokkos_clang::Launch *Call);
+
+/// Runs \p Execute, a kernel on Kokkos' own executor, and profiles it.
+void kokkosClangRunStock(kokkos_clang::Kernel *Code, const char *Label,
+                         void (*Execute)(const void *), const void *Executor);
+
+/// Returns a View's data, with room for its header in front, or null.
+void *kokkosClangAllocate(std::size_t Bytes);
+/// Returns false if \p Data did not come from kokkosClangAllocate.
+bool kokkosClangFree(void *Data);
+
+/// memset and memcpy, run where the data is.
+void kokkosClangZero(void *To, std::size_t Bytes);
+void kokkosClangCopy(void *To, const void *From, std::size_t Bytes);
+
+void kokkosClangInitialize();
+/// Waits for the device, unless \p Label is that of one of Kokkos' own fences.
+void kokkosClangFence(const char *Label, std::size_t Length);
+
+/// The compiler calls these before the program reads a clock, and before it
+/// hands a pointer to C code that may pass it on to the operating system.
+void kokkosClangBeforeClock();
+void kokkosClangExpose(const void *Address);
+
+/// Keeps a range of a View in host memory until it is released, for I/O that
+/// outlasts the call that starts it. Kernels that need it run on the CPU.
+void kokkosClangHold(const void *Address, std::size_t Bytes);
+void kokkosClangRelease(const void *Address);
+}
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,17 @@
+#include "Libraries.h"
+
+alignas(4) static constexpr unsigned char DeviceBitcode[] = {
+#embed "Device.bc"
+};
+
+alignas(4) static constexpr unsigned char PtxBitcode[] = {
+#embed "Ptx.bc"
+};
+
+llvm::StringRef kokkos_clang::deviceLibrary() {
+  return {reinterpret_cast<const char *>(DeviceBitcode), sizeof(DeviceBitcode)};
+}
+
+llvm::StringRef kokkos_clang::ptxPrimitives() {
+  return {reinterpret_cast<const char *>(PtxBitcode), sizeof(PtxBitcode)};
+}

@@ -1,0 +1,15 @@
+// The bitcode of llvm/device.
+
+#ifndef KOKKOS_CLANG_LLVM_LIBRARIES_H
+#define KOKKOS_CLANG_LLVM_LIBRARIES_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace kokkos_clang {
+
+llvm::StringRef deviceLibrary();
+llvm::StringRef ptxPrimitives();
+
+} // namespace kokkos_clang
+
+#endif

@@ -1,0 +1,153 @@
+#include "LowerToPtx.h"
+
+#include "Libraries.h"
+#include "LowerToDevice.h"
+#include "Math.h"
+#include "Optimizer.h"
+#include "common/Grid.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/TargetSelect.h"
+
+using namespace llvm;
+using namespace kokkos_clang;
+
+std::unique_ptr<TargetMachine> kokkos_clang::createPtxMachine() {
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
+  const Triple Gpu("nvptx64-nvidia-cuda");
+  std::string Error;
+  TargetOptions Options;
+  // Which multiply-adds are fused was settled by fixMath.
+  Options.AllowFPOpFusion = FPOpFusion::Strict;
+  return std::unique_ptr<TargetMachine>(
+      TargetRegistry::lookupTarget(Gpu, Error)
+          ->createTargetMachine(Gpu, "sm_70", "+ptx78", Options, std::nullopt,
+                                std::nullopt, CodeGenOptLevel::Aggressive));
+}
+
+/// Host atomics are system-wide, and the back end ignores the ordering of an
+/// atomicrmw. No other processor touches a View while a kernel runs.
+static void scopeAtomics(Module &M) {
+  const SyncScope::ID Device = M.getContext().getOrInsertSyncScopeID("device");
+  for (Function &F : M)
+    for (Instruction &I : instructions(F)) {
+      if (!I.isAtomic())
+        continue;
+      setAtomicSyncScopeID(&I, Device);
+      auto *Update = dyn_cast<AtomicRMWInst>(&I);
+      if (!Update)
+        continue;
+      IRBuilder<> Builder(Update);
+      // Only the addition is one instruction.
+      if (Update->getOperation() == AtomicRMWInst::FSub) {
+        Update->setOperation(AtomicRMWInst::FAdd);
+        Update->setOperand(1, Builder.CreateFNeg(Update->getValOperand()));
+      }
+      const AtomicOrdering Ordering = Update->getOrdering();
+      if (!isStrongerThanMonotonic(Ordering))
+        continue;
+      Update->setOrdering(AtomicOrdering::Monotonic);
+      Builder.CreateFence(Ordering, Device);
+      IRBuilder<>(Update->getNextNode()).CreateFence(Ordering, Device);
+    }
+}
+
+/// Spares each access the test of which memory its address lies in.
+static void markArgumentsGlobal(Module &M) {
+  for (const char *Name : RoleNames) {
+    Function *F = M.getFunction(Name);
+    if (!F)
+      continue;
+    for (Instruction &I : make_early_inc_range(instructions(F))) {
+      if (!I.getType()->isPointerTy() || !argumentOffset(I))
+        continue;
+      IRBuilder<> Builder(I.getNextNode());
+      Value *Global = Builder.CreateAddrSpaceCast(
+          &I, Builder.getPtrTy(NVPTXAS::ADDRESS_SPACE_GLOBAL));
+      I.replaceUsesWithIf(Builder.CreateAddrSpaceCast(Global, I.getType()),
+                          [&](const Use &U) { return U.getUser() != Global; });
+    }
+  }
+}
+
+static void makeKernel(Function &Entry, const KernelTraits &Traits) {
+  LLVMContext &Context = Entry.getContext();
+  Entry.setCallingConv(CallingConv::PTX_Kernel);
+  Entry.addFnAttr("nvvm.maxntid", utostr(BlockSize));
+  AttrBuilder Parameters(Context);
+  Parameters.addByValAttr(
+      ArrayType::get(Type::getInt8Ty(Context), parameterBytes(Traits)));
+  Parameters.addAlignmentAttr(alignof(Grid));
+  // Without this, taking an argument's address copies them all to each thread.
+  Parameters.addAttribute("nvvm.grid_constant");
+  Entry.addParamAttrs(0, Parameters);
+}
+
+Refusal kokkos_clang::lowerToGpu(Module &Kernel, const KernelTraits &Traits,
+                                 StringRef Libdevice, Optimizer &Passes) {
+  if (Refusal Refused = linkLibdevice(Kernel, Libdevice))
+    return Refused;
+  markArgumentsGlobal(Kernel);
+  Function &Entry = lowerToDevice(Kernel, Traits);
+  // Before the primitives come in: their fences name their own scopes.
+  scopeAtomics(Kernel);
+  linkLibrary(Kernel, ptxPrimitives());
+  makeKernel(Entry, Traits);
+  keepOnly(Entry);
+  Passes.optimize(Kernel);
+
+  // LLVM may have turned arithmetic into a call that needs the library.
+  if (any_of(Kernel, [](const Function &F) { return isLibraryMath(F); })) {
+    if (Refusal Refused = linkLibdevice(Kernel, Libdevice))
+      return Refused;
+    keepOnly(Entry);
+    Passes.optimize(Kernel);
+  }
+  return {};
+}
+
+std::string kokkos_clang::emitPtx(Module &Kernel, TargetMachine &Machine) {
+  SmallString<0> Text;
+  raw_svector_ostream Out(Text);
+  legacy::PassManager Passes;
+  Machine.addPassesToEmitFile(Passes, Out, nullptr,
+                              CodeGenFileType::AssemblyFile);
+  Passes.run(Kernel);
+  return std::string(Text);
+}
+
+Expected<std::string> kokkos_clang::assemble(StringRef Ptx, StringRef Ptxas,
+                                             StringRef Architecture) {
+  SmallString<128> Input;
+  SmallString<128> Output;
+  if (std::error_code Failed =
+          sys::fs::createTemporaryFile("kokkos", "ptx", Input))
+    return errorCodeToError(Failed);
+  const FileRemover RemoveInput(Input);
+  if (std::error_code Failed =
+          sys::fs::createTemporaryFile("kokkos", "cubin", Output))
+    return errorCodeToError(Failed);
+  const FileRemover RemoveOutput(Output);
+  if (std::error_code Failed = sys::writeFileWithEncoding(Input, Ptx))
+    return createFileError(Input, Failed);
+
+  if (sys::ExecuteAndWait(
+          Ptxas, {Ptxas, "--gpu-name", Architecture, Input, "-o", Output}) != 0)
+    return createStringError("ptxas could not assemble a kernel for " +
+                             Architecture);
+  auto Code = MemoryBuffer::getFile(Output);
+  if (!Code)
+    return createFileError(Output, Code.getError());
+  return (*Code)->getBuffer().str();
+}

@@ -1,0 +1,27 @@
+#ifndef KOKKOS_CLANG_LLVM_LOWERTOPTX_H
+#define KOKKOS_CLANG_LLVM_LOWERTOPTX_H
+
+#include "KernelIR.h"
+
+#include "llvm/Target/TargetMachine.h"
+
+namespace kokkos_clang {
+
+class Optimizer;
+
+/// The oldest GPU that we serve; the driver compiles its PTX for any later one.
+std::unique_ptr<llvm::TargetMachine> createPtxMachine();
+
+/// Adds the loop and the GPU's primitives, and optimises the whole.
+Refusal lowerToGpu(llvm::Module &Kernel, const KernelTraits &Traits,
+                   llvm::StringRef Libdevice, Optimizer &Passes);
+
+std::string emitPtx(llvm::Module &Kernel, llvm::TargetMachine &Machine);
+
+/// Runs ptxas.
+llvm::Expected<std::string> assemble(llvm::StringRef Ptx, llvm::StringRef Ptxas,
+                                     llvm::StringRef Architecture);
+
+} // namespace kokkos_clang
+
+#endif

@@ -1,0 +1,157 @@
+#include "Math.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+using namespace kokkos_clang;
+
+/// By the names of their double versions.
+static constexpr StringLiteral LibraryFunctions[] = {
+    "acos",      "acosh",  "asin",      "asinh",   "atan",      "atan2",
+    "atanh",     "cbrt",   "ceil",      "cos",     "copysign",  "cosh",
+    "erf",       "erfc",   "exp",       "exp10",   "exp2",      "expm1",
+    "fabs",      "fdim",   "floor",     "fmax",    "fmin",      "fmod",
+    "frexp",     "hypot",  "ilogb",     "j0",      "j1",        "jn",
+    "ldexp",     "lgamma", "llrint",    "llround", "log",       "log10",
+    "log1p",     "log2",   "logb",      "lrint",   "lround",    "modf",
+    "nearbyint", "pow",    "nextafter", "powi",    "remainder", "remquo",
+    "rint",      "round",  "scalbn",    "sin",     "sincos",    "sinh",
+    "tan",       "tanh",   "tgamma",    "trunc",   "y0",        "y1",
+    "yn"};
+
+/// The intrinsics among those that the NVPTX back end expands by itself.
+static bool isNative(Intrinsic::ID Id) {
+  return is_contained({Intrinsic::ceil, Intrinsic::copysign, Intrinsic::fabs,
+                       Intrinsic::floor, Intrinsic::nearbyint, Intrinsic::rint,
+                       Intrinsic::round, Intrinsic::trunc, Intrinsic::frexp},
+                      Id);
+}
+
+/// The floating-point type that \p F works on, if float or double.
+static Type *precisionOf(const Function &F) {
+  const auto *Found = find_if(F.getFunctionType()->params(), [](Type *T) {
+    return T->isFloatTy() || T->isDoubleTy();
+  });
+  return Found == F.getFunctionType()->param_end() ? nullptr : *Found;
+}
+
+/// The name of the double version, or nothing if \p F cannot be a math
+/// function.
+static StringRef familyOf(const Function &F) {
+  const Type *Precision = precisionOf(F);
+  if (!F.isDeclaration() || !Precision || F.getReturnType()->isStructTy())
+    return "";
+  if (F.isIntrinsic())
+    return Intrinsic::getBaseName(F.getIntrinsicID()).drop_front(5);
+  StringRef Name = F.getName();
+  return Precision->isDoubleTy() || Name.consume_back("f") ? Name : "";
+}
+
+bool kokkos_clang::isLibraryMath(const Function &F) {
+  return is_contained(LibraryFunctions, familyOf(F)) &&
+         !isNative(F.getIntrinsicID());
+}
+
+void kokkos_clang::fixMath(Module &M) {
+  for (Function &F : make_early_inc_range(M)) {
+    if (F.getIntrinsicID() == Intrinsic::fmuladd) {
+      F.replaceAllUsesWith(Intrinsic::getOrInsertDeclaration(
+          &M, Intrinsic::fma, F.getReturnType()));
+      continue;
+    }
+    if (F.isIntrinsic())
+      continue;
+    const Intrinsic::ID Id = StringSwitch<Intrinsic::ID>(familyOf(F))
+                                 .Case("sqrt", Intrinsic::sqrt)
+                                 .Case("fma", Intrinsic::fma)
+                                 .Case("pow", Intrinsic::pow)
+                                 .Default(Intrinsic::not_intrinsic);
+    if (!Id && !isLibraryMath(F))
+      continue;
+    const bool HasOutputs = any_of(
+        F.args(), [](const Argument &A) { return A.getType()->isPointerTy(); });
+    F.setMemoryEffects(HasOutputs ? MemoryEffects::argMemOnly(ModRefInfo::Mod)
+                                  : MemoryEffects::none());
+    F.setWillReturn();
+    for (User *U : make_early_inc_range(F.users())) {
+      auto *Call = dyn_cast<CallInst>(U);
+      if (!Call || Call->getCalledFunction() != &F)
+        continue;
+      Call->removeFnAttr(Attribute::Memory);
+      if (Id)
+        Call->setCalledFunction(
+            Intrinsic::getOrInsertDeclaration(&M, Id, F.getReturnType()));
+    }
+  }
+}
+
+/// The back end's frem is x - y * trunc(x / y), which is not fmod.
+static void callFmodForRemainders(Module &M) {
+  for (Function &F : M)
+    for (Instruction &I : make_early_inc_range(instructions(F))) {
+      if (I.getOpcode() != Instruction::FRem)
+        continue;
+      Type *T = I.getType();
+      I.replaceAllUsesWith(IRBuilder<>(&I).CreateCall(
+          M.getOrInsertFunction(T->isFloatTy() ? "fmodf" : "fmod", T, T, T),
+          {I.getOperand(0), I.getOperand(1)}));
+      I.eraseFromParent();
+    }
+}
+
+/// Libdevice asks how to behave. Left to LLVM, it would round inexactly.
+static void answerReflection(Module &M) {
+  Function *Reflect = M.getFunction("__nvvm_reflect");
+  if (!Reflect)
+    return;
+  for (User *U : make_early_inc_range(Reflect->users())) {
+    auto *Call = cast<CallInst>(U);
+    StringRef Question;
+    getConstantStringInfo(Call->getArgOperand(0)->stripPointerCasts(),
+                          Question);
+    if (!Question.starts_with("__CUDA_PREC_"))
+      continue;
+    Call->replaceAllUsesWith(ConstantInt::get(Call->getType(), 1));
+    Call->eraseFromParent();
+  }
+}
+
+Refusal kokkos_clang::linkLibdevice(Module &M, StringRef Path) {
+  callFmodForRemainders(M);
+  std::string FirstNeeded;
+  for (Function &F : make_early_inc_range(M)) {
+    if (F.use_empty() || !isLibraryMath(F))
+      continue;
+    const StringRef Family = StringSwitch<StringRef>(familyOf(F))
+                                 .Case("lrint", "llrint")
+                                 .Case("lround", "llround")
+                                 .Default(familyOf(F));
+    const std::string Name =
+        ("__nv_" + Family + (precisionOf(F)->isFloatTy() ? "f" : "")).str();
+    F.replaceAllUsesWith(
+        M.getOrInsertFunction(Name, F.getFunctionType()).getCallee());
+    if (FirstNeeded.empty())
+      FirstNeeded = Family;
+  }
+  if (FirstNeeded.empty())
+    return {};
+
+  SMDiagnostic Unreadable;
+  std::unique_ptr<Module> Library =
+      Path.empty() ? nullptr
+                   : getLazyIRFileModule(Path, Unreadable, M.getContext());
+  if (!Library)
+    return {Reason::NoLibdevice, FirstNeeded};
+  Library->setTargetTriple(M.getTargetTriple());
+  Library->setDataLayout(M.getDataLayout());
+  if (Linker::linkModules(M, std::move(Library), Linker::LinkOnlyNeeded))
+    return {Reason::NoLibdevice, FirstNeeded};
+  answerReflection(M);
+  return {};
+}

@@ -1,0 +1,21 @@
+#ifndef KOKKOS_CLANG_LLVM_MATH_H
+#define KOKKOS_CLANG_LLVM_MATH_H
+
+#include "KernelIR.h"
+
+namespace kokkos_clang {
+
+/// Whether \p F is a function of <math.h>, or an intrinsic for one, that the
+/// GPU takes from libdevice.
+bool isLibraryMath(const llvm::Function &F);
+
+/// Decides which multiply-adds are fused, so that no optimisation can, and
+/// tells LLVM that math functions do not set errno.
+void fixMath(llvm::Module &M);
+
+/// Replaces library math by the functions of the libdevice at \p Path.
+Refusal linkLibdevice(llvm::Module &M, llvm::StringRef Path);
+
+} // namespace kokkos_clang
+
+#endif

@@ -1,0 +1,49 @@
+#include "Optimizer.h"
+
+#include "llvm/Analysis/TargetLibraryInfo.h"
+
+using namespace llvm;
+using namespace kokkos_clang;
+
+Optimizer::Optimizer(TargetMachine &Machine)
+    : Machine(Machine), Builder(&Machine) {
+  TargetLibraryInfoImpl NoLibrary(Machine.getTargetTriple());
+  NoLibrary.disableAllFunctions();
+  Functions.registerPass([&] { return TargetLibraryAnalysis(NoLibrary); });
+  Builder.registerModuleAnalyses(Modules);
+  Builder.registerCGSCCAnalyses(CallGraphs);
+  Builder.registerFunctionAnalyses(Functions);
+  Builder.registerLoopAnalyses(Loops);
+  Builder.crossRegisterProxies(Loops, Functions, CallGraphs, Modules);
+
+  cantFail(Builder.parsePassPipeline(Tidy, "sroa,early-cse,simplifycfg"));
+  cantFail(Builder.parsePassPipeline(
+      Simplify,
+      "lower-expect,lower-constant-intrinsics,sroa,early-cse<memssa>,"
+      "instcombine<no-verify-fixpoint>,simplifycfg,"
+      "loop-mssa(licm,loop-rotate,licm),instcombine<no-verify-fixpoint>,"
+      "loop(indvars,loop-deletion,loop-unroll-full),sroa,gvn,sccp,"
+      "instcombine<no-verify-fixpoint>,dse,adce,simplifycfg"));
+}
+
+void Optimizer::forgetAnalyses() {
+  Loops.clear();
+  Functions.clear();
+  CallGraphs.clear();
+  Modules.clear();
+}
+
+void Optimizer::run(FunctionPassManager &Passes, Function &F) {
+  Passes.run(F, Functions);
+  Functions.clear(F, F.getName());
+}
+
+void Optimizer::optimize(Module &M) {
+  Builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3).run(M, Modules);
+  forgetAnalyses();
+}
+
+void kokkos_clang::retarget(Module &M, const TargetMachine &Machine) {
+  M.setTargetTriple(Machine.getTargetTriple());
+  M.setDataLayout(Machine.createDataLayout());
+}

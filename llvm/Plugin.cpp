@@ -1,0 +1,40 @@
+// Joins our passes to Clang's pipeline. The driver sets the options.
+
+#include "HostHooks.h"
+#include "Pipeline.h"
+
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using namespace kokkos_clang;
+
+static cl::opt<bool> ForGpu("kokkos-gpu", cl::init(true),
+                            cl::desc("Generate device code"));
+static cl::opt<std::string> Libdevice("kokkos-libdevice",
+                                      cl::desc("Path of CUDA's libdevice"));
+static cl::opt<std::string> Ptxas("kokkos-ptxas", cl::desc("Path of ptxas"));
+static cl::opt<std::string>
+    Architecture("kokkos-arch", cl::desc("Embed machine code for this GPU"));
+static cl::opt<std::string>
+    SaveDirectory("kokkos-save-kernels",
+                  cl::desc("Write each kernel there after every step"));
+
+static void registerPasses(PassBuilder &Builder) {
+  Builder.registerPipelineStartEPCallback([](ModulePassManager &Passes,
+                                             OptimizationLevel) {
+    Passes.addPass(
+        KernelsPass({ForGpu, Libdevice, Ptxas, Architecture, SaveDirectory}));
+  });
+  // After inlining, far fewer pointers look as if they could be a View's.
+  Builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        Passes.addPass(HostHooksPass());
+      });
+}
+
+extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "kokkos", "1", registerPasses};
+}

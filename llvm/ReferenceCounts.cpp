@@ -1,0 +1,58 @@
+#include "ReferenceCounts.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace kokkos_clang;
+
+static constexpr StringLiteral RecordPrefix =
+    "_ZN6Kokkos4Impl22SharedAllocationRecordIvvE";
+
+bool kokkos_clang::stopCountingReferences(Module &M) {
+  GlobalVariable *Flag =
+      M.getNamedGlobal((RecordPrefix + "18t_tracking_enabledE").str());
+  if (!Flag)
+    return false;
+  SmallVector<User *> Users(Flag->users());
+  for (User *U : Flag->users())
+    if (match(U, m_Intrinsic<Intrinsic::threadlocal_address>()))
+      append_range(Users, U->users());
+  bool Changed = false;
+  for (User *U : Users)
+    if (auto *Load = dyn_cast<LoadInst>(U)) {
+      Load->replaceAllUsesWith(Constant::getNullValue(Load->getType()));
+      Load->eraseFromParent();
+      Changed = true;
+    }
+  return Changed;
+}
+
+/// Kokkos marks an untracked copy by setting the low bit of its record.
+static bool isUntrackedRecord(const Value *V) {
+  if (isa<PHINode, SelectInst>(V))
+    return any_of(cast<User>(V)->operands(), [](const Value *Choice) {
+      return match(Choice, m_Or(m_Load(m_Value()), m_One()));
+    });
+  Value *Record = nullptr;
+  return match(V, m_Or(m_Value(Record), m_One())) &&
+         isa<LoadInst, PHINode, SelectInst>(Record);
+}
+
+Refusal kokkos_clang::checkNoCopyOutlives(const KernelIR &Kernel) {
+  for (Function *F : Kernel.functions())
+    for (Instruction &I : instructions(F)) {
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        if (Call->getCalledOperand()->getName().starts_with(RecordPrefix))
+          return {Reason::CountsReferences};
+      auto *Store = dyn_cast<StoreInst>(&I);
+      if (Store && Store->getValueOperand()->getType()->isIntegerTy(64) &&
+          isUntrackedRecord(Store->getValueOperand()) &&
+          !isa<AllocaInst>(getUnderlyingObject(Store->getPointerOperand())))
+        return {Reason::CountsReferences};
+    }
+  return {};
+}

@@ -1,0 +1,55 @@
+// What only the front end knows about a kernel, as the AST plugin wrote it.
+
+#ifndef KOKKOS_CLANG_LLVM_SOURCEINFO_H
+#define KOKKOS_CLANG_LLVM_SOURCEINFO_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace kokkos_clang {
+
+/// Starts the annotation that carries a SourceInfo, as JSON.
+inline constexpr llvm::StringLiteral SourceAnnotation = "kokkos_clang.source=";
+/// Marks the overlay's function that holds a kernel's marker.
+inline constexpr llvm::StringLiteral KernelAnnotation = "kokkos_clang.kernel";
+
+/// A part of an object that matters to the analysis, however deeply nested.
+struct Field {
+  enum Kind : std::uint8_t { Pointer, ViewData, Reference, Array };
+  Kind TheKind = Pointer;
+  std::string Name;
+  std::uint64_t Offset = 0;
+  std::uint64_t Bytes = 0;
+  /// For a reference, what it refers to, as an index of SourceInfo::Objects.
+  std::uint64_t Referent = 0;
+  /// For a View.
+  std::uint64_t Rank = 0;
+  std::string Layout;
+};
+
+struct ObjectLayout {
+  std::uint64_t Bytes = 0;
+  std::vector<Field> Fields;
+};
+
+struct SourceInfo {
+  std::string File;
+  std::uint64_t Line = 0;
+  std::uint64_t Column = 0;
+  /// Its label where that is a literal, or else its functor's name.
+  std::string Name;
+  /// Kokkos launches it on the user's behalf, as in a deep_copy.
+  bool IsLibrary = false;
+  /// The closure comes first.
+  std::vector<ObjectLayout> Objects;
+};
+
+std::string toAnnotation(const SourceInfo &Info);
+llvm::Expected<SourceInfo> parseAnnotation(llvm::StringRef Annotation);
+
+} // namespace kokkos_clang
+
+#endif

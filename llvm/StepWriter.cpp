@@ -1,0 +1,41 @@
+#include "StepWriter.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/ScopedPrinter.h"
+
+using namespace llvm;
+using namespace kokkos_clang;
+
+void StepWriter::beginKernel(const SourceInfo &Info) {
+  // A label is any text, of any length; a file's name is not.
+  constexpr size_t MaxLabel = 64;
+  std::string Name = Info.Name.substr(0, MaxLabel);
+  std::ranges::replace_if(Name, [](char C) { return !isAlnum(C); }, '_');
+  Stem = (sys::path::stem(Info.File) + "-" + Name).str();
+  if (const unsigned Earlier = Uses[Stem]++)
+    Stem += "-" + utostr(Earlier + 1);
+}
+
+void StepWriter::save(StringRef Step, const Module &Code) {
+  saveText(Step + ".ll", [&] { return to_string(Code); });
+}
+
+void StepWriter::saveText(const Twine &Suffix,
+                          function_ref<std::string()> Text) {
+  if (Directory.empty() || Failure)
+    return;
+  Failure = sys::fs::create_directories(Directory);
+  if (!Failure)
+    Failure = sys::writeFileWithEncoding(
+        (Directory + "/" + Stem + "." + Suffix).str(), Text());
+}
+
+Error StepWriter::takeError() {
+  if (!Failure)
+    return Error::success();
+  return createStringError("cannot save kernels in '" + Directory +
+                           "': " + Failure.message());
+}

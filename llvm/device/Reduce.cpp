@@ -1,0 +1,167 @@
+// parallel_reduce, in one launch. Each block folds a run of iterations and
+// leaves a partial value; the block that finishes last folds those. The order
+// of the joins is the tree in docs/reductions.md, and must not change.
+
+#include "Iterate.h"
+
+using namespace kokkos_clang;
+using std::uint32_t;
+using std::uint64_t;
+
+static void foldShare(const Grid &Launch, const void *Arguments, void *Value) {
+  const uint64_t Share = Launch.IterationsPerThread * BlockSize;
+  const uint64_t First = kokkosBlock() * Share;
+  const uint64_t Left = Launch.Iterations - First;
+  const uint64_t Mine =
+      ((Left < Share ? Left : Share) + BlockSize - 1 - kokkosThread()) /
+      BlockSize;
+  for (uint32_t Step = 0; Step < static_cast<uint32_t>(Mine); ++Step)
+    runIteration(Launch, Arguments, Value,
+                 First + kokkosThread() + uint64_t{Step} * BlockSize);
+}
+
+/// Called by all threads once the first has stored the block's partial value.
+static bool isLastBlock(const Grid &Launch) {
+  auto *IsLast = reinterpret_cast<bool *>(kokkosSharedMemory());
+  if (kokkosThread() == 0) {
+    kokkosFenceDevice();
+    *IsLast = __atomic_fetch_add(Launch.FinishedBlocks, 1, __ATOMIC_RELAXED) ==
+              kokkosBlockCount() - 1;
+    if (*IsLast) {
+      *Launch.FinishedBlocks = 0;
+      kokkosFenceDevice();
+    }
+  }
+  kokkosSyncBlock();
+  return *IsLast;
+}
+
+static void publish(const Grid &Launch, const void *Arguments, void *Value,
+                    uint64_t Bytes) {
+  kokkosFinal(Arguments, Value);
+  if (Launch.Result)
+    __builtin_memcpy(Launch.Result, Value, Bytes);
+  if (Launch.ResultIsReady) {
+    kokkosFenceSystem();
+    *static_cast<volatile uint32_t *>(Launch.ResultIsReady) = 1;
+  }
+}
+
+namespace {
+
+/// Room for any value that stays in registers. Only the words in use survive
+/// once the kernel's traits are known.
+struct alignas(64) Registers {
+  uint32_t Words[MaxRegisterValueBytes / sizeof(uint32_t)];
+
+  static uint64_t wordCount() { return (KokkosTraits.ValueBytes + 3) / 4; }
+
+  void init(const void *Arguments) {
+    __builtin_memset(Words, 0, wordCount() * 4);
+    kokkosInit(Arguments, Words);
+  }
+  void load(const char *Slots, unsigned Slot) {
+    __builtin_memcpy(Words, slot(Slots, Slot), wordCount() * 4);
+  }
+  void store(char *Slots, unsigned Slot) const {
+    __builtin_memcpy(slot(Slots, Slot), Words, wordCount() * 4);
+  }
+
+private:
+  static void *slot(const char *Slots, unsigned Slot) {
+    return __builtin_assume_aligned(
+        Slots + Slot * registerSlotBytes(KokkosTraits), 8);
+  }
+};
+
+} // namespace
+
+/// Leaves the join of the first \p Lanes values of a warp in its first thread.
+static void joinWarp(const void *Arguments, Registers &Value, unsigned Lanes) {
+#pragma unroll
+  for (unsigned Distance = Lanes / 2; Distance > 0; Distance /= 2) {
+    Registers Other;
+#pragma unroll
+    for (uint64_t Word = 0; Word < Registers::wordCount(); ++Word)
+      Other.Words[Word] = kokkosShuffleDown(Value.Words[Word], Distance);
+    kokkosJoin(Arguments, Value.Words, Other.Words);
+  }
+}
+
+static void joinBlock(const void *Arguments, Registers &Value) {
+  constexpr unsigned Warps = BlockSize / WarpSize;
+  char *Slots = kokkosSharedMemory() + SharedFlagBytes;
+  joinWarp(Arguments, Value, WarpSize);
+  if (kokkosThread() % WarpSize == 0)
+    Value.store(Slots, kokkosThread() / WarpSize);
+  kokkosSyncBlock();
+  if (kokkosThread() < WarpSize) {
+    Value.load(Slots, kokkosThread() % Warps);
+    joinWarp(Arguments, Value, Warps);
+  }
+}
+
+extern "C" void kokkosRunReduce(const Grid &Launch, const void *Arguments) {
+  // Apart from Value, which is cut into words, so that it keeps its own type.
+  Registers Share;
+  Share.init(Arguments);
+  foldShare(Launch, Arguments, Share.Words);
+  Registers Value;
+  __builtin_memcpy(Value.Words, Share.Words, Registers::wordCount() * 4);
+  joinBlock(Arguments, Value);
+
+  if (kokkosBlockCount() > 1) {
+    if (kokkosThread() == 0)
+      Value.store(Launch.Partials, kokkosBlock());
+    if (!isLastBlock(Launch))
+      return;
+    Value.init(Arguments);
+    for (unsigned Block = kokkosThread(); Block < kokkosBlockCount();
+         Block += BlockSize) {
+      Registers Partial;
+      Partial.load(Launch.Partials, Block);
+      kokkosJoin(Arguments, Value.Words, Partial.Words);
+    }
+    joinBlock(Arguments, Value);
+  }
+  if (kokkosThread() == 0)
+    publish(Launch, Arguments, Value.Words, KokkosTraits.ValueBytes);
+}
+
+/// Joins \p Count slots, \p Stride bytes apart, into the first, by halving.
+static void joinInMemory(const void *Arguments, char *Slots, uint64_t Stride,
+                         unsigned Count) {
+  while (Count > 1) {
+    const unsigned Half = (Count + 1) / 2;
+    kokkosSyncBlock();
+    for (unsigned Slot = kokkosThread(); Slot + Half < Count; Slot += BlockSize)
+      kokkosJoin(Arguments, Slots + Slot * Stride,
+                 Slots + (Slot + Half) * Stride);
+    Count = Half;
+  }
+}
+
+extern "C" void kokkosRunReduceInMemory(const Grid &Launch,
+                                        const void *Arguments) {
+  const uint64_t SlotBytes = memorySlotBytes(Launch.ValueBytes);
+  const uint64_t BlockBytes = SlotBytes * BlockSize;
+  char *Slots = Launch.Partials + kokkosBlock() * BlockBytes;
+  char *Mine = Slots + kokkosThread() * SlotBytes;
+
+  // Local memory is interleaved across threads and stays in their cache.
+  alignas(64) uint64_t Local[128];
+  const bool IsLocal = SlotBytes <= sizeof(Local);
+  void *Value = IsLocal ? static_cast<void *>(Local) : Mine;
+  kokkosInit(Arguments, Value);
+  foldShare(Launch, Arguments, Value);
+  if (IsLocal)
+    for (uint64_t Word = 0; Word < SlotBytes / 8; ++Word)
+      reinterpret_cast<uint64_t *>(Mine)[Word] = Local[Word];
+
+  joinInMemory(Arguments, Slots, SlotBytes, BlockSize);
+  if (!isLastBlock(Launch))
+    return;
+  joinInMemory(Arguments, Launch.Partials, BlockBytes, kokkosBlockCount());
+  if (kokkosThread() == 0)
+    publish(Launch, Arguments, Launch.Partials, Launch.ValueBytes);
+}

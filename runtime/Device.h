@@ -1,0 +1,81 @@
+// All that the runtime asks of a back end.
+
+#ifndef KOKKOS_CLANG_RUNTIME_DEVICE_H
+#define KOKKOS_CLANG_RUNTIME_DEVICE_H
+
+#include "common/Kernel.h"
+
+#include "llvm/Support/Error.h"
+
+#include <memory>
+
+namespace kokkos_clang {
+
+/// Work on one stream runs in order. Streams do not wait for each other
+/// unasked.
+using Stream = unsigned;
+inline constexpr Stream StreamCount = 4;
+
+struct LaunchShape {
+  std::uint32_t Blocks = 1;
+  std::uint32_t Threads = 1;
+  std::uint32_t SharedBytes = 0;
+  /// Whether the threads of a block wait for each other.
+  bool Cooperates = false;
+};
+
+/// What a device needs from the runtime.
+class DeviceListener {
+public:
+  /// The device is lost, and its data with it.
+  [[noreturn]] virtual void deviceFailed(const llvm::Twine &What) = 0;
+  /// A kernel may be waiting for the host to read the mailbox.
+  virtual void readMailbox() = 0;
+
+protected:
+  ~DeviceListener() = default;
+};
+
+/// One thread calls a device at a time, but not always the same one.
+class Device {
+public:
+  virtual ~Device() = default;
+
+  /// Null when the device is full.
+  virtual char *allocate(size_t Bytes) = 0;
+  /// No pending work may use \p Memory.
+  virtual void release(char *Memory) = 0;
+  /// Zeroed host memory that kernels reach at the same address. Never freed.
+  virtual void *allocateMapped(size_t Bytes) = 0;
+
+  /// Has read \p From when it returns.
+  virtual void upload(Stream On, char *To, const char *From, size_t Bytes) = 0;
+  /// Has written \p To when it returns.
+  virtual void download(Stream On, char *To, const char *From,
+                        size_t Bytes) = 0;
+  virtual void copy(Stream On, char *To, const char *From, size_t Bytes) = 0;
+  virtual void zero(Stream On, char *To, size_t Bytes) = 0;
+
+  virtual void *load(const Kernel &Code) = 0;
+  /// Adds the kernel's time to \p Seconds, if given, by the next synchronize
+  /// of any stream.
+  virtual void launch(Stream On, void *Loaded, const LaunchShape &Shape,
+                      llvm::ArrayRef<char> Parameters, double *Seconds) = 0;
+
+  /// Makes what \p Waiter gets next wait for all that \p Other has now.
+  virtual void waitFor(Stream Waiter, Stream Other) = 0;
+  virtual bool isIdle(Stream On) = 0;
+  virtual void synchronize(Stream On) = 0;
+};
+
+/// Whether the driver is installed. Far cheaper than starting it.
+llvm::Error findCudaDriver();
+llvm::Expected<std::unique_ptr<Device>>
+createCudaDevice(DeviceListener &Runtime);
+
+llvm::Expected<std::unique_ptr<Device>> createSimDevice(DeviceListener &Runtime,
+                                                        std::uint64_t Seed);
+
+} // namespace kokkos_clang
+
+#endif

@@ -1,0 +1,100 @@
+// The C interface in kokkos/KokkosClang/Runtime.h.
+
+#include "runtime/Runtime.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace kokkos_clang;
+
+/// Kokkos 4.6 to 5.2 fence at these points only so that the host may touch or
+/// free memory, which the page guard already makes safe.
+static bool isKokkosOwnFence(StringRef Label) {
+  static constexpr StringLiteral AfterPrefix[] = {
+      "View::initialization",
+      "View::initialization via memset",
+      "View::destruction before deallocate",
+      "Impl::ViewValueFunctor: View init/destroy fence",
+      "create_mirror_view_and_copy: fence before returning src view",
+      "deep_copy: copy between contiguous views, fence due to null argument",
+      "deep_copy: copy between contiguous views, fence due to same spans",
+      "deep_copy: copy between contiguous views, post copy fence",
+      "deep_copy: copy between contiguous views, post deep copy fence",
+      "deep_copy: copy between contiguous views, pre copy fence",
+      "deep_copy: copy between contiguous views, pre view equality check",
+      "deep_copy: copy into scalar, post copy fence",
+      "deep_copy: copy into scalar, pre copy fence",
+      "deep_copy: scalar copy, post copy fence",
+      "deep_copy: scalar copy, pre copy fence",
+      "deep_copy: scalar to scalar copy, post copy fence",
+      "deep_copy: scalar to scalar copy, pre copy fence",
+      "parallel_reduce: fence after copying values back",
+      "parallel_reduce: fence due to result being value, not view",
+      "parallel_scan: fence due to result being a value, not a view",
+      "resize(View)"};
+  return Label.consume_front("Kokkos::") && is_contained(AfterPrefix, Label);
+}
+
+void kokkosClangLaunch(const Launch *Call) { Runtime::get().launch(*Call); }
+
+void kokkosClangRunStock(Kernel *Code, const char *Label,
+                         void (*Execute)(const void *), const void *Executor) {
+  Runtime::get().runOnCpu(*Code, Label, Code->Traits->Declined,
+                          [&] { Execute(Executor); });
+}
+
+void *kokkosClangAllocate(size_t Bytes) {
+  return Runtime::get().allocate(Bytes);
+}
+
+bool kokkosClangFree(void *Data) {
+  if (!Arena::contains(Data))
+    return false;
+  Runtime::get().free(static_cast<char *>(Data));
+  return true;
+}
+
+void kokkosClangZero(void *To, size_t Bytes) {
+  if (Bytes > 0)
+    Runtime::get().zero(static_cast<char *>(To), Bytes);
+}
+
+void kokkosClangCopy(void *To, const void *From, size_t Bytes) {
+  if (Bytes > 0)
+    Runtime::get().copy(static_cast<char *>(To),
+                        static_cast<const char *>(From), Bytes);
+}
+
+void kokkosClangInitialize() { Runtime::get(); }
+
+void kokkosClangFence(const char *Label, size_t Length) {
+  if (!isKokkosOwnFence({Label, Length}))
+    Runtime::get().fence();
+}
+
+void kokkosClangBeforeClock() {
+  Runtime *Started = Runtime::ifStarted();
+  if (Started && !Started->settings().AssumeFenced)
+    Started->fence();
+}
+
+void kokkosClangExpose(const void *Address) {
+  if (Arena::contains(Address))
+    Runtime::get().expose(Address);
+}
+
+void kokkosClangHold(const void *Address, size_t Bytes) {
+  if (Arena::contains(Address))
+    Runtime::get().hold(Address, Bytes, /*ToWrite=*/true);
+}
+
+void kokkosClangRelease(const void *Address) {
+  if (Arena::contains(Address))
+    Runtime::get().release(Address);
+}
+
+/// Runs after the program's own exit handlers, which may launch kernels.
+__attribute__((destructor)) static void writeProfile() {
+  if (Runtime *Started = Runtime::ifStarted())
+    Started->writeProfile();
+}

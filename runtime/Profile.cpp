@@ -1,0 +1,97 @@
+#include "runtime/Profile.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+using namespace kokkos_clang;
+
+static constexpr const char *TargetNames[] = {"gpu", "sim", "cpu"};
+
+Profile::Row &Profile::count(const Kernel &Code, StringRef Label, Target Where,
+                             Reason Why) {
+  auto Found = Index.find({Label, Code.Location});
+  if (Found == Index.end()) {
+    Row &New = Rows.emplace_back();
+    New.Label = Label;
+    New.Location = Code.Location;
+    Found = Index.insert({{New.Label, New.Location}, &New}).first;
+  }
+  Row &Counted = *Found->second;
+  ++Counted.Calls[static_cast<int>(Where)];
+  if (Why != Reason::None && Why != Counted.Why) {
+    Counted.Why = Why;
+    const bool IsCompilers =
+        Why == Code.Traits->Declined || Why == Reason::NoLibdevice;
+    Counted.Detail = IsCompilers ? Code.Detail : "";
+  }
+  return Counted;
+}
+
+static std::string explain(const Profile::Row &Kernel) {
+  return describe(Kernel.Why).Explanation +
+         (Kernel.Detail.empty() ? "" : " (" + Kernel.Detail + ")");
+}
+
+/// Keeps a label from steering the terminal.
+static std::string printable(std::string Text) {
+  std::ranges::replace_if(
+      Text, [](unsigned char C) { return C < ' ' || C == 0x7F; }, '?');
+  return Text;
+}
+
+std::string Profile::table() const {
+  size_t LabelWidth = 6;
+  size_t LocationWidth = 8;
+  for (const Row &Each : Rows) {
+    LabelWidth = std::max(LabelWidth, Each.Label.size());
+    LocationWidth = std::max(LocationWidth, Each.Location.size());
+  }
+  std::string Text = "kokkos-clang profile\n";
+  raw_string_ostream Out(Text);
+  auto Start = [&](StringRef Label, StringRef Location) -> raw_ostream & {
+    return Out << left_justify(Label, LabelWidth + 2)
+               << left_justify(Location, LocationWidth);
+  };
+  Start("kernel", "location")
+      << formatv("{0,9}{1,9}{2,9}{3,12}  why on the CPU\n", "gpu", "sim", "cpu",
+                 "total ms");
+  for (const Row &Each : Rows) {
+    Start(printable(Each.Label), printable(Each.Location))
+        << formatv("{0,9}{1,9}{2,9}{3,12:F3}", Each.Calls[0], Each.Calls[1],
+                   Each.Calls[2], Each.Seconds * 1e3);
+    if (Each.Why != Reason::None)
+      Out << "  " << explain(Each) << " [" << describe(Each.Why).Name << "]";
+    Out << "\n";
+  }
+  Out << formatv("{0} launches, {1} bytes to the device, {2} to the host\n",
+                 Launches, BytesToDevice, BytesToHost);
+  return Text;
+}
+
+static json::Value text(const std::string &Bytes) {
+  return json::isUTF8(Bytes) ? Bytes : json::fixUTF8(Bytes);
+}
+
+std::string Profile::json() const {
+  json::Array Kernels;
+  for (const Row &Each : Rows) {
+    json::Object Calls;
+    for (auto [Name, Count] : zip(TargetNames, Each.Calls))
+      Calls[Name] = Count;
+    const bool HasReason = Each.Why != Reason::None;
+    Kernels.push_back(json::Object{
+        {"label", text(Each.Label)},
+        {"location", text(Each.Location)},
+        {"calls", std::move(Calls)},
+        {"seconds", Each.Seconds},
+        {"reason", HasReason ? json::Value(describe(Each.Why).Name) : nullptr},
+        {"explanation", HasReason ? text(explain(Each)) : nullptr}});
+  }
+  return formatv("{0:2}\n",
+                 json::Value(json::Object{{"kernels", std::move(Kernels)},
+                                          {"launches", Launches},
+                                          {"bytes_to_device", BytesToDevice},
+                                          {"bytes_to_host", BytesToHost}}));
+}

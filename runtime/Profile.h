@@ -1,0 +1,46 @@
+#ifndef KOKKOS_CLANG_RUNTIME_PROFILE_H
+#define KOKKOS_CLANG_RUNTIME_PROFILE_H
+
+#include "common/Kernel.h"
+#include "runtime/Settings.h"
+
+#include <deque>
+#include <map>
+
+namespace kokkos_clang {
+
+/// What KOKKOS_CLANG_PROFILE reports.
+class Profile {
+public:
+  /// One kernel under one label.
+  struct Row {
+    std::string Label;
+    std::string Location;
+    /// By Target.
+    std::uint64_t Calls[3] = {};
+    double Seconds = 0;
+    /// Of the latest call that ran on the CPU.
+    Reason Why = Reason::None;
+    std::string Detail;
+  };
+
+  /// Counts one call. The row stays where it is for good.
+  Row &count(const Kernel &Code, llvm::StringRef Label, Target Where,
+             Reason Why);
+
+  std::string table() const;
+  std::string json() const;
+
+  std::uint64_t Launches = 0;
+  std::uint64_t BytesToDevice = 0;
+  std::uint64_t BytesToHost = 0;
+
+private:
+  /// In the order of their first calls.
+  std::deque<Row> Rows;
+  std::map<std::pair<llvm::StringRef, llvm::StringRef>, Row *> Index;
+};
+
+} // namespace kokkos_clang
+
+#endif

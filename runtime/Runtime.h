@@ -1,0 +1,75 @@
+#ifndef KOKKOS_CLANG_RUNTIME_RUNTIME_H
+#define KOKKOS_CLANG_RUNTIME_RUNTIME_H
+
+#include "runtime/Profile.h"
+#include "runtime/Settings.h"
+#include "runtime/schedule/Copies.h"
+#include "runtime/schedule/Launcher.h"
+
+#include <mutex>
+
+namespace kokkos_clang {
+
+/// The process's one runtime. It decides where work runs, and holds the one
+/// lock that all its parts rely on. No guarded page is touched under that lock,
+/// and no kernel runs on the CPU under it.
+class Runtime {
+public:
+  static Runtime &get();
+  /// Null if the program has not needed it.
+  static Runtime *ifStarted() {
+    return Started.load(std::memory_order_acquire);
+  }
+
+  const Settings &settings() const { return Chosen; }
+
+  void launch(const Launch &Call);
+  void runOnCpu(const Kernel &Code, const char *Label, Reason Why,
+                llvm::function_ref<void()> Run);
+  void fence();
+
+  char *allocate(size_t Bytes);
+  void free(char *Data);
+  void zero(char *To, size_t Bytes);
+  void copy(char *To, const char *From, size_t Bytes);
+
+  /// Brings home the whole View that \p Address is in.
+  void expose(const void *Address);
+  void hold(const void *Address, size_t Bytes, bool ToWrite);
+  void release(const void *Address);
+
+  void writeProfile();
+
+private:
+  class Lock;
+
+  Runtime();
+  bool serveFault(const void *Address, bool IsWrite);
+  void startDevice();
+  void drain();
+  static void handleForks();
+  Reason whyNotOffloadable(const Kernel &Code) const;
+  Reason place(BoundLaunch &Bound);
+  Reason offload(BoundLaunch &Bound);
+  Target deviceTarget() const {
+    return Chosen.Wanted == Target::Sim ? Target::Sim : Target::Gpu;
+  }
+
+  static inline std::atomic<Runtime *> Started;
+
+  Settings Chosen;
+  /// Why no kernel at all is offloaded, if none is.
+  std::atomic<Reason> NoDevice;
+  bool HasExplainedSerialOrder = false;
+  std::mutex Mutex;
+  Profile Counts;
+  Streams Queue;
+  Coherence Mover;
+  Arena Views;
+  Copies Copier;
+  Launcher Kernels;
+};
+
+} // namespace kokkos_clang
+
+#endif

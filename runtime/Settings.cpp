@@ -1,0 +1,73 @@
+#include "runtime/Settings.h"
+
+#include "runtime/Fatal.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace kokkos_clang;
+
+/// Blanks around a value, such as the carriage return of a script saved on
+/// Windows, are not part of it.
+static StringRef valueOf(const char *Name) {
+  return StringRef(std::getenv(Name)).trim();
+}
+
+[[noreturn]] static void reject(const char *Name, const Twine &Valid) {
+  fatal(Twine(Name) + " is '" + valueOf(Name) + "'; valid values are " + Valid);
+}
+
+/// The place of the variable's value among \p Valid, or 0 if it is not set.
+static size_t choose(const char *Name, ArrayRef<StringRef> Valid) {
+  const StringRef Value = valueOf(Name);
+  const auto *Found = Value.empty() ? Valid.begin() : find(Valid, Value);
+  if (Found == Valid.end())
+    reject(Name, join(Valid.drop_back(), ", ") + " and " + Valid.back());
+  return Found - Valid.begin();
+}
+
+static void readAssumptions(Settings &Into) {
+  const char *Name = "KOKKOS_CLANG_ASSUME";
+  for (const StringRef Word : split(valueOf(Name), ',')) {
+    if (Word.trim() == "parallel")
+      Into.AssumeParallel = true;
+    else if (Word.trim() == "fenced")
+      Into.AssumeFenced = true;
+    else if (!Word.empty())
+      reject(Name, "parallel and fenced, or both with a comma between");
+  }
+}
+
+static void readProfile(Settings &Into) {
+  const char *Name = "KOKKOS_CLANG_PROFILE";
+  const StringRef Value = valueOf(Name);
+  Into.Profiles = !Value.empty() && Value != "0";
+  if (!Into.Profiles || Value == "1")
+    return;
+  if (!Value.ends_with_insensitive(".json"))
+    reject(Name, "0, 1 and the name of a .json file");
+  // The program may change directory before it ends.
+  SmallString<128> Path(Value);
+  if (const std::error_code Failed = sys::fs::make_absolute(Path))
+    fatal("cannot find '" + Value + "': " + Failed.message());
+  Into.ProfilePath = Path.str();
+}
+
+Settings Settings::fromEnvironment() {
+  Settings Read;
+  constexpr Target Targets[] = {Target::Auto, Target::Gpu, Target::Sim,
+                                Target::Cpu};
+  Read.Wanted =
+      Targets[choose("KOKKOS_CLANG_TARGET", {"auto", "gpu", "sim", "cpu"})];
+  Read.Synchronous = choose("KOKKOS_CLANG_SYNC", {"0", "1"});
+  // Every value launches each kernel as written.
+  choose("KOKKOS_CLANG_OPTIMIZE", {"0", "1", "now"});
+  readAssumptions(Read);
+  readProfile(Read);
+  const char *SeedName = "KOKKOS_CLANG_SIM_SEED";
+  if (const StringRef Seed = valueOf(SeedName);
+      !Seed.empty() && Seed.getAsInteger(10, Read.SimSeed))
+    reject(SeedName, "whole numbers from 0 up");
+  return Read;
+}

@@ -1,0 +1,28 @@
+#ifndef KOKKOS_CLANG_RUNTIME_SETTINGS_H
+#define KOKKOS_CLANG_RUNTIME_SETTINGS_H
+
+#include <cstdint>
+#include <string>
+
+namespace kokkos_clang {
+
+enum class Target : std::uint8_t { Gpu, Sim, Cpu, Auto };
+
+/// The KOKKOS_CLANG_ variables.
+struct Settings {
+  Target Wanted = Target::Auto;
+  bool AssumeParallel = false;
+  bool AssumeFenced = false;
+  bool Synchronous = false;
+  bool Profiles = false;
+  /// Empty for a table on standard error.
+  std::string ProfilePath;
+  std::uint64_t SimSeed = 0;
+
+  /// Ends the program at a value that is not valid.
+  static Settings fromEnvironment();
+};
+
+} // namespace kokkos_clang
+
+#endif

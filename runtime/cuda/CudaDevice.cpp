@@ -1,0 +1,235 @@
+#include "runtime/Device.h"
+#include "runtime/cuda/Driver.h"
+
+#include <array>
+#include <cstring>
+#include <deque>
+
+using namespace llvm;
+using namespace kokkos_clang;
+using namespace kokkos_clang::cuda;
+
+namespace {
+
+class CudaDevice final : public Device {
+public:
+  CudaDevice(const Driver &Api, Handle Context, DeviceListener &Runtime);
+
+  char *allocate(size_t Bytes) override;
+  void release(char *Memory) override { check(api().cuMemFree(Memory)); }
+  void *allocateMapped(size_t Bytes) override;
+
+  void upload(Stream On, char *To, const char *From, size_t Bytes) override;
+  void download(Stream On, char *To, const char *From, size_t Bytes) override;
+  void copy(Stream On, char *To, const char *From, size_t Bytes) override {
+    check(api().cuMemcpyDtoDAsync(To, From, Bytes, Streams[On]));
+  }
+  void zero(Stream On, char *To, size_t Bytes) override {
+    check(api().cuMemsetD8Async(To, 0, Bytes, Streams[On]));
+  }
+
+  void *load(const Kernel &Code) override;
+  void launch(Stream On, void *Loaded, const LaunchShape &Shape,
+              ArrayRef<char> Parameters, double *Seconds) override;
+
+  void waitFor(Stream Waiter, Stream Other) override {
+    check(api().cuEventRecord(Crossing, Streams[Other]));
+    check(Api.cuStreamWaitEvent(Streams[Waiter], Crossing, 0));
+  }
+  bool isIdle(Stream On) override {
+    return check(api().cuStreamQuery(Streams[On]), NotReady);
+  }
+  void synchronize(Stream On) override {
+    check(api().cuStreamSynchronize(Streams[On]));
+    collectTimes(0);
+  }
+
+private:
+  /// Transfers go through pinned buffers of our own. The driver promises
+  /// nothing about when it reads pageable memory, and we unmap it straight
+  /// away.
+  struct Staging {
+    static constexpr size_t Bytes = 1 << 20;
+    char *Memory = nullptr;
+    Handle IsFree = nullptr;
+  };
+  struct Timing {
+    Handle Start;
+    Handle Stop;
+    double *Seconds;
+  };
+
+  /// Any thread may be calling, and the context belongs to the thread.
+  const Driver &api() {
+    check(Api.cuCtxSetCurrent(Context));
+    return Api;
+  }
+  /// Returns false for \p Tolerated. At exit the driver may be gone before us.
+  bool check(Result Code, Result Tolerated = Success) {
+    if (Code != Success && Code != Tolerated && Code != Deinitialized)
+      Runtime.deviceFailed("the GPU failed: " + Api.describe(Code));
+    return Code == Success || Code == Deinitialized;
+  }
+  Handle createEvent(unsigned Flags);
+  Staging &takeStaging();
+  Handle recordTime(Stream On);
+  void collectTimes(size_t Keep);
+
+  const Driver Api;
+  Handle Context;
+  DeviceListener &Runtime;
+  std::array<Handle, StreamCount> Streams{};
+  Handle Crossing = nullptr;
+  std::array<Staging, 16> Stagings;
+  size_t NextStaging = 0;
+  std::deque<Timing> Timings;
+  std::vector<Handle> SpareTimers;
+};
+
+} // namespace
+
+CudaDevice::CudaDevice(const Driver &Api, Handle Context,
+                       DeviceListener &Runtime)
+    : Api(Api), Context(Context), Runtime(Runtime) {
+  for (Handle &Each : Streams)
+    check(api().cuStreamCreate(&Each, StreamNonBlocking));
+  Crossing = createEvent(EventDisableTiming);
+}
+
+Handle CudaDevice::createEvent(unsigned Flags) {
+  Handle Event = nullptr;
+  check(api().cuEventCreate(&Event, Flags));
+  return Event;
+}
+
+char *CudaDevice::allocate(size_t Bytes) {
+  char *Memory = nullptr;
+  return check(api().cuMemAlloc(&Memory, Bytes), OutOfMemory) ? Memory
+                                                              : nullptr;
+}
+
+void *CudaDevice::allocateMapped(size_t Bytes) {
+  void *Memory = nullptr;
+  check(api().cuMemHostAlloc(&Memory, Bytes, HostAllocDeviceMap));
+  return std::memset(Memory, 0, Bytes);
+}
+
+CudaDevice::Staging &CudaDevice::takeStaging() {
+  if (!Stagings.front().Memory) {
+    auto *All =
+        static_cast<char *>(allocateMapped(Stagings.size() * Staging::Bytes));
+    for (auto [Place, Each] : enumerate(Stagings))
+      Each = {All + Place * Staging::Bytes, createEvent(EventDisableTiming)};
+  }
+  Staging &Next = Stagings[NextStaging++ % Stagings.size()];
+  check(api().cuEventSynchronize(Next.IsFree));
+  return Next;
+}
+
+void CudaDevice::upload(Stream On, char *To, const char *From, size_t Bytes) {
+  for (size_t Done = 0; Done < Bytes; Done += Staging::Bytes) {
+    const size_t Part = std::min(Staging::Bytes, Bytes - Done);
+    const Staging &Through = takeStaging();
+    std::memcpy(Through.Memory, From + Done, Part);
+    check(Api.cuMemcpyHtoDAsync(To + Done, Through.Memory, Part, Streams[On]));
+    check(Api.cuEventRecord(Through.IsFree, Streams[On]));
+  }
+}
+
+void CudaDevice::download(Stream On, char *To, const char *From, size_t Bytes) {
+  auto PartAt = [&](size_t Done) {
+    return std::min(Staging::Bytes, Bytes - Done);
+  };
+  auto Request = [&](size_t Done) -> const Staging * {
+    if (Done >= Bytes)
+      return nullptr;
+    const Staging &Through = takeStaging();
+    check(Api.cuMemcpyDtoHAsync(Through.Memory, From + Done, PartAt(Done),
+                                Streams[On]));
+    check(Api.cuEventRecord(Through.IsFree, Streams[On]));
+    return &Through;
+  };
+  // The next part crosses the bus while this one is copied out.
+  const Staging *Next = Request(0);
+  for (size_t Done = 0; Next; Done += Staging::Bytes) {
+    const Staging &Arriving =
+        *std::exchange(Next, Request(Done + Staging::Bytes));
+    check(Api.cuEventSynchronize(Arriving.IsFree));
+    std::memcpy(To + Done, Arriving.Memory, PartAt(Done));
+  }
+}
+
+void *CudaDevice::load(const Kernel &Code) {
+  Handle Module = nullptr;
+  // Machine code serves one GPU; PTX serves all.
+  if (Code.MachineCode.empty() ||
+      api().cuModuleLoadData(&Module, Code.MachineCode.begin()) != Success)
+    check(api().cuModuleLoadData(&Module, Code.Ptx.begin()));
+  Handle Function = nullptr;
+  check(Api.cuModuleGetFunction(&Function, Module, EntryName.begin()));
+  return Function;
+}
+
+Handle CudaDevice::recordTime(Stream On) {
+  if (SpareTimers.empty())
+    SpareTimers.push_back(createEvent(0));
+  Handle Timer = SpareTimers.back();
+  SpareTimers.pop_back();
+  check(api().cuEventRecord(Timer, Streams[On]));
+  return Timer;
+}
+
+void CudaDevice::collectTimes(size_t Keep) {
+  for (; Timings.size() > Keep; Timings.pop_front()) {
+    const Timing &Oldest = Timings.front();
+    float Milliseconds = 0;
+    check(Api.cuEventSynchronize(Oldest.Stop));
+    check(Api.cuEventElapsedTime(&Milliseconds, Oldest.Start, Oldest.Stop));
+    *Oldest.Seconds += Milliseconds / 1e3;
+    append_values(SpareTimers, Oldest.Start, Oldest.Stop);
+  }
+}
+
+void CudaDevice::launch(Stream On, void *Loaded, const LaunchShape &Shape,
+                        ArrayRef<char> Parameters, double *Seconds) {
+  Handle Start = Seconds ? recordTime(On) : nullptr;
+  const void *OnlyParameter = Parameters.data();
+  check(api().cuLaunchKernel(Loaded, Shape.Blocks, 1, 1, Shape.Threads, 1, 1,
+                             Shape.SharedBytes, Streams[On], &OnlyParameter,
+                             nullptr));
+  if (!Seconds)
+    return;
+  Timings.push_back({Start, recordTime(On), Seconds});
+  constexpr size_t MaxPendingTimings = 1024;
+  collectTimes(MaxPendingTimings);
+}
+
+Error kokkos_clang::findCudaDriver() { return Driver::load().takeError(); }
+
+Expected<std::unique_ptr<Device>>
+kokkos_clang::createCudaDevice(DeviceListener &Runtime) {
+  Expected<Driver> Api = Driver::load();
+  if (!Api)
+    return Api.takeError();
+
+  int Version = 0;
+  int Gpu = 0;
+  int Generation = 0;
+  Handle Context = nullptr;
+  Result Code = Api->cuInit(0);
+  auto Then = [&](auto Function, auto... Arguments) {
+    Code = Code == Success ? Function(Arguments...) : Code;
+  };
+  Then(Api->cuDriverGetVersion, &Version);
+  Then(Api->cuDeviceGet, &Gpu, 0);
+  Then(Api->cuDeviceGetAttribute, &Generation, ComputeCapabilityMajor, Gpu);
+  // Our PTX is version 7.8, for sm_70.
+  if (Code == Success && Version < 11080)
+    return createStringError("the CUDA driver is older than version 11.8");
+  if (Code == Success && Generation < 7)
+    return createStringError("the GPU is older than compute capability 7.0");
+  Then(Api->cuDevicePrimaryCtxRetain, &Context, Gpu);
+  if (Code != Success)
+    return createStringError("CUDA did not start: " + Api->describe(Code));
+  return std::make_unique<CudaDevice>(*Api, Context, Runtime);
+}

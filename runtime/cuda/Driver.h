@@ -1,0 +1,70 @@
+// The part of the CUDA driver API that we call. It is declared here and loaded
+// with dlopen, so that neither building nor starting a program needs CUDA.
+
+#ifndef KOKKOS_CLANG_RUNTIME_CUDA_DRIVER_H
+#define KOKKOS_CLANG_RUNTIME_CUDA_DRIVER_H
+
+#include "llvm/Support/Error.h"
+
+namespace kokkos_clang::cuda {
+
+/// A context, module, function, stream or event.
+using Handle = void *;
+
+// The values of cuda.h.
+enum Result : int { // NOLINT(performance-enum-size)
+  Success = 0,
+  OutOfMemory = 2,
+  Deinitialized = 4,
+  NotReady = 600,
+};
+inline constexpr int ComputeCapabilityMajor = 75;
+inline constexpr unsigned StreamNonBlocking = 1;
+inline constexpr unsigned EventDisableTiming = 2;
+inline constexpr unsigned HostAllocDeviceMap = 2;
+
+// FUNCTION(name, the suffix of its current version, parameters)
+#define KOKKOS_CLANG_CUDA_FUNCTIONS(FUNCTION)                                  \
+  FUNCTION(cuInit, "", (unsigned))                                             \
+  FUNCTION(cuGetErrorName, "", (Result, const char **))                        \
+  FUNCTION(cuGetErrorString, "", (Result, const char **))                      \
+  FUNCTION(cuDriverGetVersion, "", (int *))                                    \
+  FUNCTION(cuDeviceGet, "", (int *, int))                                      \
+  FUNCTION(cuDeviceGetAttribute, "", (int *, int, int))                        \
+  FUNCTION(cuDevicePrimaryCtxRetain, "", (Handle *, int))                      \
+  FUNCTION(cuCtxSetCurrent, "", (Handle))                                      \
+  FUNCTION(cuMemAlloc, "_v2", (char **, size_t))                               \
+  FUNCTION(cuMemFree, "_v2", (char *))                                         \
+  FUNCTION(cuMemHostAlloc, "", (void **, size_t, unsigned))                    \
+  FUNCTION(cuMemcpyHtoDAsync, "_v2", (char *, const char *, size_t, Handle))   \
+  FUNCTION(cuMemcpyDtoHAsync, "_v2", (char *, const char *, size_t, Handle))   \
+  FUNCTION(cuMemcpyDtoDAsync, "_v2", (char *, const char *, size_t, Handle))   \
+  FUNCTION(cuMemsetD8Async, "", (char *, unsigned char, size_t, Handle))       \
+  FUNCTION(cuModuleLoadData, "", (Handle *, const void *))                     \
+  FUNCTION(cuModuleGetFunction, "", (Handle *, Handle, const char *))          \
+  FUNCTION(cuLaunchKernel, "",                                                 \
+           (Handle, unsigned, unsigned, unsigned, unsigned, unsigned,          \
+            unsigned, unsigned, Handle, const void **, void **))               \
+  FUNCTION(cuStreamCreate, "", (Handle *, unsigned))                           \
+  FUNCTION(cuStreamQuery, "", (Handle))                                        \
+  FUNCTION(cuStreamSynchronize, "", (Handle))                                  \
+  FUNCTION(cuStreamWaitEvent, "", (Handle, Handle, unsigned))                  \
+  FUNCTION(cuEventCreate, "", (Handle *, unsigned))                            \
+  FUNCTION(cuEventRecord, "", (Handle, Handle))                                \
+  FUNCTION(cuEventSynchronize, "", (Handle))                                   \
+  FUNCTION(cuEventElapsedTime, "", (float *, Handle, Handle))
+
+struct Driver {
+  // NOLINTBEGIN(bugprone-macro-parentheses,readability-identifier-naming)
+#define KOKKOS_CLANG_MEMBER(Name, Version, Parameters) Result(*Name) Parameters;
+  KOKKOS_CLANG_CUDA_FUNCTIONS(KOKKOS_CLANG_MEMBER)
+#undef KOKKOS_CLANG_MEMBER
+  // NOLINTEND(bugprone-macro-parentheses,readability-identifier-naming)
+
+  static llvm::Expected<Driver> load();
+  std::string describe(Result Code) const;
+};
+
+} // namespace kokkos_clang::cuda
+
+#endif

@@ -1,0 +1,48 @@
+#ifndef KOKKOS_CLANG_RUNTIME_MEMORY_ALLOCATION_H
+#define KOKKOS_CLANG_RUNTIME_MEMORY_ALLOCATION_H
+
+#include "runtime/memory/PageStates.h"
+#include "runtime/schedule/Streams.h"
+
+namespace kokkos_clang {
+
+/// Whole pages that hold one View, or a slab of small ones.
+struct Allocation {
+  Allocation(char *Data, size_t Bytes)
+      : Data(Data), Bytes(Bytes), Pages(whole().pages().End, State::Host) {}
+
+  Range whole() const { return {0, Bytes}; }
+
+  char *Data;
+  size_t Bytes;
+  /// Null until a kernel needs it.
+  char *DeviceData = nullptr;
+  PageStates Pages;
+  PendingUses Uses;
+  /// If not, it never leaves the host.
+  bool IsGuarded = false;
+  /// While above 0, it may not leave the host.
+  unsigned Holds = 0;
+  /// Since a kernel last used it.
+  unsigned Faults = 0;
+
+  /// 0 unless it is a slab.
+  unsigned SlotBytes = 0;
+  /// One bit for each slot.
+  unsigned TakenSlots = 0;
+};
+
+/// Some bytes of an allocation, or of none.
+struct Region {
+  Allocation *Owner = nullptr;
+  Range Bytes;
+
+  explicit operator bool() const { return Owner != nullptr; }
+  char *host() const { return Owner->Data + Bytes.Begin; }
+  char *device() const { return Owner->DeviceData + Bytes.Begin; }
+  size_t bytesIn(State Is) const { return Owner->Pages.bytesIn(Is, Bytes); }
+};
+
+} // namespace kokkos_clang
+
+#endif

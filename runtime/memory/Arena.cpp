@@ -1,0 +1,195 @@
+// Each allocation has a power of two of addresses between two pages that are
+// never guarded:
+//
+//   | ... header | data, guarded | unused | ... header | data ...
+//
+// So reading a header, or a little past either end, works as it does with
+// malloc. A small View would waste two pages that way, so it shares a slab of
+// one page with others, headers and all.
+
+#include "runtime/memory/Arena.h"
+
+#include "runtime/memory/Coherence.h"
+#include "runtime/memory/HostPages.h"
+
+#include <bit>
+
+using namespace kokkos_clang;
+
+static constexpr size_t ArenaBytes = size_t{8} << 40;
+static constexpr size_t SmallestSlot = 256;
+static constexpr size_t LargestSlot = PageBytes / 2;
+/// Each costs two or more of the 65,530 mappings that Linux gives a process.
+static constexpr size_t MaxGuarded = 16'000;
+
+static size_t spanOf(size_t Bytes) {
+  return std::bit_ceil(std::max(Bytes, PageBytes));
+}
+
+static size_t mappedBytes(const Allocation &Owner) {
+  return Owner.whole().pages().End;
+}
+
+Arena::Arena(Coherence &Mover, bool Guards) : Mover(Mover), Guards(Guards) {
+  char *Reserved = pages::reserve(ArenaBytes);
+  if (!Reserved)
+    return;
+  pages::protect(Reserved, PageBytes, pages::Allow::Writing);
+  Untouched = Reserved + PageBytes;
+  Limit = Reserved + ArenaBytes;
+  Start = reinterpret_cast<std::uintptr_t>(Reserved);
+  Size = ArenaBytes;
+}
+
+char *Arena::takeAddresses(size_t Bytes) {
+  const size_t Span = spanOf(Bytes);
+  if (std::vector<char *> &Spare = SpareAddresses[Span]; !Spare.empty()) {
+    char *Data = Spare.back();
+    Spare.pop_back();
+    return Data;
+  }
+  if (Span + PageBytes > static_cast<size_t>(Limit - Untouched))
+    return nullptr;
+  pages::discard(Untouched, Span + PageBytes, pages::Allow::Writing);
+  return std::exchange(Untouched, Untouched + Span + PageBytes);
+}
+
+Allocation *Arena::create(size_t Bytes) {
+  char *Data = takeAddresses(Bytes);
+  if (!Data)
+    return nullptr;
+  Allocation &New = Live.try_emplace(Data, Data, Bytes).first->second;
+  New.IsGuarded = Guards && GuardedCount < MaxGuarded;
+  GuardedCount += New.IsGuarded;
+  return &New;
+}
+
+Allocation *Arena::reuse(size_t Bytes) {
+  const auto Found =
+      std::find_if(Pooled.rbegin(), Pooled.rend(), [&](const Node &Each) {
+        return mappedBytes(Each.mapped()) == llvm::alignTo(Bytes, PageBytes);
+      });
+  if (Found == Pooled.rend())
+    return nullptr;
+  Allocation &Again = Live.insert(std::move(*Found)).position->second;
+  Pooled.erase(std::next(Found).base());
+  PooledBytes -= mappedBytes(Again);
+  Again.Bytes = Bytes;
+  return &Again;
+}
+
+void Arena::destroy(Allocation &Owner) {
+  Mover.removeFromDevice(Owner);
+  pages::discard(Owner.Data, mappedBytes(Owner), pages::Allow::Writing);
+  SpareAddresses[spanOf(Owner.Bytes)].push_back(Owner.Data);
+  GuardedCount -= Owner.IsGuarded;
+}
+
+void Arena::shrinkPool(size_t MaxBytes, size_t MaxCount) {
+  while (PooledBytes > MaxBytes || Pooled.size() > MaxCount) {
+    PooledBytes -= mappedBytes(Pooled.front().mapped());
+    destroy(Pooled.front().mapped());
+    Pooled.erase(Pooled.begin());
+  }
+}
+
+char *Arena::allocateSlot(size_t Bytes) {
+  const size_t SlotBytes =
+      std::max(SmallestSlot, std::bit_ceil(HeaderBytes + Bytes));
+  std::set<char *> &WithRoom = SlabsWithRoom[SlotBytes];
+  if (WithRoom.empty()) {
+    Allocation *New = create(PageBytes);
+    if (!New)
+      return nullptr;
+    New->SlotBytes = SlotBytes;
+    WithRoom.insert(New->Data);
+  }
+  Allocation &Slab = Live.at(*WithRoom.begin());
+  const unsigned Slot = std::countr_one(Slab.TakenSlots);
+  Slab.TakenSlots |= 1U << Slot;
+  if (std::popcount(Slab.TakenSlots) * SlotBytes == PageBytes)
+    WithRoom.erase(WithRoom.begin());
+  return Slab.Data + Slot * SlotBytes + HeaderBytes;
+}
+
+char *Arena::allocate(size_t Bytes) {
+  if (Bytes > ArenaBytes / 4)
+    return nullptr;
+  if (HeaderBytes + Bytes <= LargestSlot)
+    return allocateSlot(Bytes);
+
+  Allocation *Owner = reuse(Bytes);
+  // While no device runs, a reused View's pages are worth more than a guard.
+  const bool KeepsPages = Owner && !Mover.hasDevice();
+  if (!Owner)
+    Owner = create(Bytes);
+  if (!Owner)
+    return nullptr;
+  if (Owner->IsGuarded && Guards && !KeepsPages)
+    Mover.forget({Owner, Owner->whole().pages()}, State::Undefined);
+
+  LiveBytes += mappedBytes(*Owner);
+  PeakBytes = std::max(PeakBytes, LiveBytes);
+  // The pool may take the program's peak only a little higher.
+  constexpr size_t Allowance = 64 << 20;
+  shrinkPool(PeakBytes + PeakBytes / 8 + Allowance - LiveBytes, SIZE_MAX);
+  return Owner->Data;
+}
+
+void Arena::free(char *Data) {
+  Allocation &Owner = *ownerAtOrBefore(Data);
+  if (Owner.SlotBytes) {
+    Owner.TakenSlots &= ~(1U << (Data - Owner.Data) / Owner.SlotBytes);
+    SlabsWithRoom[Owner.SlotBytes].insert(Owner.Data);
+    return;
+  }
+  LiveBytes -= mappedBytes(Owner);
+  PooledBytes += mappedBytes(Owner);
+  Owner.Holds = Owner.Faults = 0;
+  Pooled.push_back(Live.extract(Data));
+  constexpr size_t MaxPooled = 256;
+  shrinkPool(SIZE_MAX, MaxPooled);
+}
+
+Allocation *Arena::ownerAtOrBefore(const char *Address) {
+  const auto After = Live.upper_bound(const_cast<char *>(Address));
+  return After == Live.begin() ? nullptr : &std::prev(After)->second;
+}
+
+Region Arena::viewAt(const void *Pointer) {
+  const auto *Address = static_cast<const char *>(Pointer);
+  // Code that counts from 1 keeps a pointer to just before the data.
+  Allocation *Owner =
+      contains(Pointer) ? ownerAtOrBefore(Address + HeaderBytes) : nullptr;
+  if (!Owner || Address > Owner->Data + Owner->Bytes)
+    return {};
+  if (!Owner->SlotBytes)
+    return {Owner, Owner->whole()};
+  if (Address <= Owner->Data)
+    return {};
+  const size_t Slot =
+      llvm::alignDown(Address - Owner->Data - 1, Owner->SlotBytes);
+  return {Owner, {Slot + HeaderBytes, Slot + Owner->SlotBytes}};
+}
+
+Region Arena::regionAt(const void *Address, size_t Bytes) {
+  const auto *First = static_cast<const char *>(Address);
+  Allocation *Owner = contains(First) ? ownerAtOrBefore(First) : nullptr;
+  if (!Owner || First >= Owner->Data + mappedBytes(*Owner))
+    return {};
+  const size_t Begin = First - Owner->Data;
+  return {Owner, {Begin, Begin + std::min(Bytes, mappedBytes(*Owner) - Begin)}};
+}
+
+bool Arena::placeOnDevice(Allocation &Owner) {
+  if (Mover.addToDevice(Owner))
+    return true;
+  shrinkPool(0, 0);
+  return Mover.addToDevice(Owner);
+}
+
+void Arena::bringAllHome() {
+  shrinkPool(0, 0);
+  for (auto &[Data, Owner] : Live)
+    Mover.toHost({&Owner, Owner.whole()}, /*ToWrite=*/true);
+}

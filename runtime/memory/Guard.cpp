@@ -1,0 +1,151 @@
+// Little may be called in a signal handler, and the CUDA driver least of all.
+// So the handler only puts a request on a list, wakes the service thread and
+// sleeps until it has an answer.
+
+#include "runtime/memory/Guard.h"
+
+#include "runtime/Fatal.h"
+#include "runtime/NextDefinition.h"
+#include "runtime/memory/Arena.h"
+
+#include <atomic>
+#include <cerrno>
+#include <semaphore.h>
+#include <thread>
+#include <ucontext.h>
+
+using namespace kokkos_clang;
+
+namespace {
+
+/// Lives on the stack of the thread that faulted.
+struct Fault {
+  const void *Address;
+  bool IsWrite;
+  bool WasServed = false;
+  sem_t IsAnswered = {};
+  Fault *Next = nullptr;
+};
+
+} // namespace
+
+static std::atomic<bool> IsGuarding;
+static std::atomic<Fault *> Waiting;
+static sem_t HasWaiting;
+/// What the program thinks is installed for SIGSEGV.
+static struct sigaction ProgramsAction;
+
+static int realSigaction(int Signal, const struct sigaction *New,
+                         struct sigaction *Old) {
+  static auto *const Real = nextDefinition<decltype(sigaction)>("sigaction");
+  return Real(Signal, New, Old);
+}
+
+static void waitFor(sem_t &Semaphore) {
+  while (sem_wait(&Semaphore) != 0) {
+  }
+}
+
+[[noreturn]] static void serveFaults(FaultServer *Serve) {
+  for (;;) {
+    waitFor(HasWaiting);
+    for (Fault *Each = Waiting.exchange(nullptr); Each;) {
+      Each->WasServed = Serve(Each->Address, Each->IsWrite);
+      sem_post(&std::exchange(Each, Each->Next)->IsAnswered);
+    }
+  }
+}
+
+static bool askServiceThread(const void *Address, bool IsWrite) {
+  const int SavedErrno = errno;
+  Fault Mine{Address, IsWrite};
+  sem_init(&Mine.IsAnswered, 0, 0);
+  while (!Waiting.compare_exchange_weak(Mine.Next, &Mine)) {
+  }
+  sem_post(&HasWaiting);
+  waitFor(Mine.IsAnswered);
+  errno = SavedErrno;
+  return Mine.WasServed;
+}
+
+static void passToProgram(int Signal, siginfo_t *Info, void *Context) {
+  const struct sigaction Action = ProgramsAction;
+  if (Action.sa_handler == SIG_DFL || Action.sa_handler == SIG_IGN) {
+    // A real fault comes again, at the same instruction; a sent one does not.
+    realSigaction(Signal, &Action, nullptr);
+    if (Info->si_code <= 0)
+      raise(Signal);
+    return;
+  }
+  if (Action.sa_flags & SA_RESETHAND)
+    ProgramsAction = {};
+  pthread_sigmask(SIG_BLOCK, &Action.sa_mask, nullptr);
+  if (Action.sa_flags & SA_SIGINFO)
+    Action.sa_sigaction(Signal, Info, Context);
+  else
+    Action.sa_handler(Signal);
+}
+
+static void onFault(int Signal, siginfo_t *Info, void *Context) {
+  // Bits of x86's page-fault error code.
+  constexpr greg_t Write = 2;
+  constexpr greg_t InstructionFetch = 16;
+  const greg_t Code =
+      static_cast<ucontext_t *>(Context)->uc_mcontext.gregs[REG_ERR];
+  const bool MayBeOurs = IsGuarding && Info->si_code > 0 &&
+                         Arena::contains(Info->si_addr) &&
+                         !(Code & InstructionFetch) && !IsInsideRuntime;
+  if (!MayBeOurs || !askServiceThread(Info->si_addr, Code & Write))
+    passToProgram(Signal, Info, Context);
+}
+
+void kokkos_clang::startGuard(FaultServer &Serve) {
+  sem_init(&HasWaiting, 0, 0);
+  // The thread inherits this mask, and so never runs the program's handlers.
+  sigset_t All;
+  sigset_t Before;
+  sigfillset(&All);
+  pthread_sigmask(SIG_SETMASK, &All, &Before);
+  std::thread(serveFaults, &Serve).detach();
+  pthread_sigmask(SIG_SETMASK, &Before, nullptr);
+
+  struct sigaction Ours = {};
+  Ours.sa_sigaction = onFault;
+  // The program's own handler may well read a View.
+  Ours.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART | SA_NODEFER;
+  if (realSigaction(SIGSEGV, &Ours, &ProgramsAction) != 0)
+    fatalSystemError("cannot handle page faults");
+  IsGuarding = true;
+}
+
+void kokkos_clang::stopGuard() {
+  if (IsGuarding.exchange(false))
+    realSigaction(SIGSEGV, &ProgramsAction, nullptr);
+}
+
+// A handler that the program installs later must not get our faults.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+#pragma GCC visibility push(default)
+
+extern "C" int sigaction(int Signal, const struct sigaction *New,
+                         struct sigaction *Old) noexcept {
+  if (Signal != SIGSEGV || !IsGuarding)
+    return realSigaction(Signal, New, Old);
+  const struct sigaction Before =
+      New ? std::exchange(ProgramsAction, *New) : ProgramsAction;
+  if (Old)
+    *Old = Before;
+  return 0;
+}
+
+extern "C" sighandler_t signal(int Signal, sighandler_t Handler) noexcept {
+  static auto *const Real = nextDefinition<decltype(signal)>("signal");
+  if (Signal != SIGSEGV || !IsGuarding)
+    return Real(Signal, Handler);
+  struct sigaction New = {};
+  New.sa_handler = Handler;
+  return std::exchange(ProgramsAction, New).sa_handler;
+}
+
+#pragma GCC visibility pop
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -1,0 +1,30 @@
+// The system calls behind the page guard. Each ends the program if it fails.
+
+#ifndef KOKKOS_CLANG_RUNTIME_MEMORY_HOSTPAGES_H
+#define KOKKOS_CLANG_RUNTIME_MEMORY_HOSTPAGES_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <cstddef>
+#include <cstdint>
+
+namespace kokkos_clang::pages {
+
+enum class Allow : std::uint8_t { Nothing, Reading, Writing };
+
+/// Addresses alone. Null if the process may not have so many.
+char *reserve(size_t Bytes);
+
+void protect(char *Start, size_t Bytes, Allow Access);
+
+/// Gives the pages back. They read as zeros if they are ever opened again.
+void discard(char *Start, size_t Bytes, Allow Access);
+
+/// Replaces the pages in one step by new ones that \p Fill has written, so that
+/// no other thread can see them half done.
+void replace(char *Start, size_t Bytes, Allow Access,
+             llvm::function_ref<void(char *)> Fill);
+
+} // namespace kokkos_clang::pages
+
+#endif

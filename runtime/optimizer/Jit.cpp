@@ -1,0 +1,91 @@
+#include "runtime/optimizer/Jit.h"
+
+#include "llvm/LowerToDevice.h"
+#include "llvm/Optimizer.h"
+
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/Support/TargetSelect.h"
+
+using namespace llvm;
+using namespace llvm::orc;
+using namespace kokkos_clang;
+
+namespace {
+
+class SimCompiler {
+public:
+  Expected<SimEntry *> compile(const Kernel &Code,
+                               ArrayRef<Primitive> Primitives);
+
+private:
+  Error start(ArrayRef<Primitive> Primitives);
+
+  std::unique_ptr<TargetMachine> Machine;
+  std::unique_ptr<LLJIT> Jit;
+  unsigned Compiled = 0;
+};
+
+} // namespace
+
+Error SimCompiler::start(ArrayRef<Primitive> Primitives) {
+  InitializeNativeTarget();
+  InitializeNativeTargetAsmPrinter();
+  Expected<JITTargetMachineBuilder> Host =
+      JITTargetMachineBuilder::detectHost();
+  if (!Host)
+    return Host.takeError();
+  Host->getOptions().AllowFPOpFusion = FPOpFusion::Strict;
+  if (Error Failed = Host->createTargetMachine().moveInto(Machine))
+    return Failed;
+  if (Error Failed =
+          LLJITBuilder().setJITTargetMachineBuilder(*Host).create().moveInto(
+              Jit))
+    return Failed;
+
+  SymbolMap Symbols;
+  for (const Primitive &Each : Primitives)
+    Symbols[Jit->mangleAndIntern(Each.Name)] = {
+        ExecutorAddr::fromPtr(Each.Address), JITSymbolFlags::Exported};
+  return Jit->getMainJITDylib().define(absoluteSymbols(std::move(Symbols)));
+}
+
+Expected<SimEntry *> SimCompiler::compile(const Kernel &Code,
+                                          ArrayRef<Primitive> Primitives) {
+  if (!Jit)
+    if (Error Failed = start(Primitives))
+      return Failed;
+  auto Context = std::make_unique<LLVMContext>();
+  std::unique_ptr<Module> M;
+  if (Error Failed =
+          parseBitcodeFile(MemoryBufferRef(Code.Bitcode, Code.Name), *Context)
+              .moveInto(M))
+    return Failed;
+
+  retarget(*M, *Machine);
+  Function &Entry = lowerToDevice(*M, *Code.Traits);
+  const std::string Name = (EntryName + Twine(Compiled++)).str();
+  Entry.setName(Name);
+  keepOnly(Entry);
+  Optimizer(*Machine).optimize(*M);
+
+  if (Error Failed = Jit->addIRModule({std::move(M), std::move(Context)}))
+    return Failed;
+  Expected<ExecutorAddr> Address = Jit->lookup(Name);
+  if (!Address)
+    return Address.takeError();
+  return Address->toPtr<SimEntry>();
+}
+
+SimEntry *kokkosClangCompileForSim(const Kernel &Code,
+                                   ArrayRef<Primitive> Primitives,
+                                   std::string &Error) {
+  // Never destroyed: exit handlers may still run kernels.
+  static auto *const Compiler = new SimCompiler;
+  Expected<SimEntry *> Entry = Compiler->compile(Code, Primitives);
+  if (Entry)
+    return *Entry;
+  Error = toString(Entry.takeError());
+  return nullptr;
+}

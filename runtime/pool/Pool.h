@@ -1,0 +1,22 @@
+// The CPU target. Its workers are OpenMP's own threads, so the process has one
+// set of them, pinned as the user asked and with valid thread numbers.
+
+#ifndef KOKKOS_CLANG_RUNTIME_POOL_POOL_H
+#define KOKKOS_CLANG_RUNTIME_POOL_POOL_H
+
+#include "kokkos/KokkosClang/Runtime.h"
+
+namespace kokkos_clang::pool {
+
+/// Returns when the kernel has finished and its result is stored.
+void run(const Launch &Call);
+
+void zero(char *To, std::size_t Bytes);
+void copy(char *To, const char *From, std::size_t Bytes);
+
+/// Ends the program if two OpenMP runtimes would share its threads.
+void checkOpenMP();
+
+} // namespace kokkos_clang::pool
+
+#endif

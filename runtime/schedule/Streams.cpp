@@ -1,0 +1,87 @@
+#include "runtime/schedule/Streams.h"
+
+#include <algorithm>
+
+using namespace kokkos_clang;
+
+void Streams::abandon() {
+  [[maybe_unused]] const Device *Leaked = TheDevice.release();
+  Finished = Issued;
+  MayBeBusy = false;
+}
+
+void Streams::Choice::dependOn(Stream On, Ticket When) {
+  if (!Queue.isFinished(On, When) && When > LatestTicket) {
+    Latest = On;
+    LatestTicket = When;
+  }
+}
+
+void Streams::Choice::add(const PendingUses &Uses, bool Writes) {
+  dependOn(Uses.Writer, Uses.Written);
+  if (Writes)
+    for (Stream Reader = 0; Reader < StreamCount; ++Reader)
+      dependOn(Reader, Uses.Read[Reader]);
+}
+
+Stream Streams::Choice::take(bool IsWorthOverlapping) {
+  Stream &Current = Queue.Current;
+  if (LatestTicket != 0)
+    Current = Latest;
+  else if (IsWorthOverlapping &&
+           !Queue.isFinished(Current, Queue.Issued[Current]))
+    Current = std::ranges::min_element(Queue.Issued) - Queue.Issued.begin();
+  return Current;
+}
+
+Ticket Streams::begin(Stream On) {
+  MayBeBusy.store(true, std::memory_order_relaxed);
+  return Issued[On] = ++Now;
+}
+
+void Streams::waitFor(Stream Waiter, Stream Other, Ticket When) {
+  if (Waiter == Other || isFinished(Other, When) ||
+      When <= Awaited[Waiter][Other])
+    return;
+  TheDevice->waitFor(Waiter, Other);
+  Awaited[Waiter][Other] = Issued[Other];
+}
+
+void Streams::read(Stream On, PendingUses &Uses) {
+  waitFor(On, Uses.Writer, Uses.Written);
+  Uses.Read[On] = begin(On);
+}
+
+void Streams::write(Stream On, PendingUses &Uses) {
+  waitFor(On, Uses.Writer, Uses.Written);
+  for (Stream Reader = 0; Reader < StreamCount; ++Reader)
+    waitFor(On, Reader, Uses.Read[Reader]);
+  Uses = {On, begin(On), {}};
+}
+
+void Streams::noteIdle(Stream On) {
+  Finished[On] = Issued[On];
+  for (Stream Other = 0; Other < StreamCount; ++Other)
+    Finished[Other] = std::max(Finished[Other], Awaited[On][Other]);
+  MayBeBusy.store(Finished != Issued, std::memory_order_relaxed);
+}
+
+void Streams::finish(Stream On) {
+  if (isFinished(On, Issued[On]))
+    return;
+  TheDevice->synchronize(On);
+  noteIdle(On);
+}
+
+void Streams::finish(const PendingUses &Uses) {
+  for (Stream On = 0; On < StreamCount; ++On)
+    if (!isFinished(On, Uses.Read[On]) ||
+        (On == Uses.Writer && !isFinished(On, Uses.Written)))
+      finish(On);
+}
+
+void Streams::finishAll() {
+  // The latest work has most likely waited for the rest.
+  for (Stream Each = 0; Each < StreamCount; ++Each)
+    finish((Current + Each) % StreamCount);
+}

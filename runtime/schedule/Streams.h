@@ -1,0 +1,77 @@
+#ifndef KOKKOS_CLANG_RUNTIME_SCHEDULE_STREAMS_H
+#define KOKKOS_CLANG_RUNTIME_SCHEDULE_STREAMS_H
+
+#include "runtime/Device.h"
+
+#include <array>
+#include <atomic>
+
+namespace kokkos_clang {
+
+/// Orders work in time, across all streams.
+using Ticket = std::uint64_t;
+using TicketsByStream = std::array<Ticket, StreamCount>;
+
+/// The device work on one allocation that may not have finished.
+struct PendingUses {
+  Stream Writer = 0;
+  Ticket Written = 0;
+  TicketsByStream Read{};
+};
+
+/// Places device work on streams, and makes it wait for what it depends on.
+class Streams {
+public:
+  void attach(std::unique_ptr<Device> Started) {
+    TheDevice = std::move(Started);
+  }
+  /// Forgets the device without a call to it, as the child of a fork must.
+  void abandon();
+  bool hasDevice() const { return TheDevice != nullptr; }
+  Device &device() const { return *TheDevice; }
+
+  /// Collects the dependences of one piece of work, to choose its stream.
+  class Choice {
+  public:
+    explicit Choice(Streams &Queue) : Queue(Queue) {}
+    void add(const PendingUses &Uses, bool Writes);
+    /// Crossing streams costs microseconds, which only long work wins back.
+    Stream take(bool IsWorthOverlapping);
+
+  private:
+    void dependOn(Stream On, Ticket When);
+    Streams &Queue;
+    Stream Latest = 0;
+    Ticket LatestTicket = 0;
+  };
+
+  // Each announces the work that \p On gets next.
+  Ticket begin(Stream On);
+  void read(Stream On, PendingUses &Uses);
+  void write(Stream On, PendingUses &Uses);
+
+  bool isFinished(Stream On, Ticket When) const { return When <= Finished[On]; }
+  void noteIdle(Stream On);
+  void finish(Stream On);
+  void finish(const PendingUses &Uses);
+  void finishAll();
+
+  /// The one method that needs no lock.
+  bool mayBeBusy() const { return MayBeBusy.load(std::memory_order_relaxed); }
+
+private:
+  void waitFor(Stream Waiter, Stream Other, Ticket When);
+
+  std::unique_ptr<Device> TheDevice;
+  Ticket Now = 0;
+  Stream Current = 0;
+  TicketsByStream Issued{};
+  TicketsByStream Finished{};
+  /// How much of each other stream's work a stream has been made to wait for.
+  std::array<TicketsByStream, StreamCount> Awaited{};
+  std::atomic<bool> MayBeBusy = false;
+};
+
+} // namespace kokkos_clang
+
+#endif

@@ -1,0 +1,205 @@
+// One block runs at a time. Where its threads cooperate, each is a fiber that
+// runs until it must wait at a barrier.
+
+#include "runtime/sim/Machine.h"
+
+#include "common/Grid.h"
+#include "llvm/device/Primitives.h"
+
+#include "llvm/Support/MathExtras.h"
+
+#include <boost/context/fiber.hpp>
+#include <boost/context/protected_fixedsize_stack.hpp>
+
+#include <cstring>
+#include <deque>
+
+using namespace llvm;
+using namespace kokkos_clang;
+using namespace kokkos_clang::sim;
+using boost::context::fiber;
+
+namespace {
+
+struct Barrier {
+  unsigned Arrived = 0;
+  std::uint64_t Openings = 0;
+};
+
+struct Thread {
+  fiber Self;
+  fiber Scheduler;
+  bool IsFinished = true;
+  /// It sleeps until this barrier has opened more often than that.
+  const Barrier *WaitsAt = nullptr;
+  std::uint64_t OpeningsSeen = 0;
+  std::uint32_t Offered = 0;
+};
+
+struct alignas(64) CacheLine {
+  char Bytes[64];
+};
+
+class Machine {
+public:
+  void run(SimEntry &Code, const LaunchShape &Launch, ArrayRef<char> Arguments,
+           DeviceListener &Listener, std::mt19937_64 &Random);
+
+  void syncBlock() { wait(BlockBarrier, Shape.Threads); }
+  std::uint32_t shuffleDown(std::uint32_t Word, unsigned Distance);
+  void pause();
+
+  LaunchShape Shape;
+  DeviceListener *Runtime = nullptr;
+  unsigned BlockIndex = 0;
+  unsigned ThreadIndex = 0;
+  std::vector<CacheLine> Shared;
+
+private:
+  void addThread();
+  void runFibers();
+  void yield() {
+    Thread &Me = Threads[ThreadIndex];
+    Me.Scheduler = std::move(Me.Scheduler).resume();
+  }
+  void wait(Barrier &At, unsigned Members);
+
+  SimEntry *Entry = nullptr;
+  std::vector<CacheLine> Parameters;
+  std::deque<Thread> Threads;
+  Barrier BlockBarrier;
+  std::vector<Barrier> WarpBarriers;
+};
+
+} // namespace
+
+/// Never destroyed: its fibers are parked in code that cannot be unwound.
+static Machine &machine() {
+  static auto *const TheMachine = new Machine;
+  return *TheMachine;
+}
+
+void Machine::wait(Barrier &At, unsigned Members) {
+  if (++At.Arrived == Members) {
+    At.Arrived = 0;
+    ++At.Openings;
+    return;
+  }
+  Threads[ThreadIndex].WaitsAt = &At;
+  Threads[ThreadIndex].OpeningsSeen = At.Openings;
+  yield();
+}
+
+std::uint32_t Machine::shuffleDown(std::uint32_t Word, unsigned Distance) {
+  Barrier &Warp = WarpBarriers[ThreadIndex / WarpSize];
+  Threads[ThreadIndex].Offered = Word;
+  wait(Warp, WarpSize);
+  if (ThreadIndex % WarpSize + Distance < WarpSize)
+    Word = Threads[ThreadIndex + Distance].Offered;
+  wait(Warp, WarpSize);
+  return Word;
+}
+
+void Machine::pause() {
+  Runtime->readMailbox();
+  if (Shape.Cooperates)
+    yield();
+}
+
+void Machine::addThread() {
+  constexpr size_t StackBytes = 256 << 10;
+  Thread &New = Threads.emplace_back();
+  New.Self = fiber(std::allocator_arg,
+                   boost::context::protected_fixedsize_stack(StackBytes),
+                   [this, &New](fiber &&Scheduler) -> fiber {
+                     New.Scheduler = std::move(Scheduler);
+                     for (;;) {
+                       Entry(Parameters.data());
+                       New.IsFinished = true;
+                       yield();
+                     }
+                   });
+}
+
+void Machine::runFibers() {
+  while (Threads.size() < Shape.Threads)
+    addThread();
+  for (unsigned Each = 0; Each < Shape.Threads; ++Each)
+    Threads[Each].IsFinished = false;
+
+  for (unsigned Running = Shape.Threads; Running > 0;) {
+    bool HasMoved = false;
+    for (ThreadIndex = Shape.Threads; ThreadIndex-- > 0;) {
+      Thread &Next = Threads[ThreadIndex];
+      if (Next.IsFinished ||
+          (Next.WaitsAt && Next.WaitsAt->Openings == Next.OpeningsSeen))
+        continue;
+      Next.WaitsAt = nullptr;
+      Next.Self = std::move(Next.Self).resume();
+      Running -= Next.IsFinished;
+      HasMoved = true;
+    }
+    if (!HasMoved)
+      Runtime->deviceFailed(
+          "threads wait at a barrier that others never reach");
+  }
+}
+
+void Machine::run(SimEntry &Code, const LaunchShape &Launch,
+                  ArrayRef<char> Arguments, DeviceListener &Listener,
+                  std::mt19937_64 &Random) {
+  Entry = &Code;
+  Shape = Launch;
+  Runtime = &Listener;
+  Parameters.resize(divideCeil(Arguments.size(), sizeof(CacheLine)));
+  std::memcpy(Parameters.data(), Arguments.data(), Arguments.size());
+  Shared.resize(Shape.SharedBytes / sizeof(CacheLine) + 1);
+  WarpBarriers.resize(divideCeil(Shape.Threads, WarpSize));
+
+  // Backwards, from anywhere: the opposite of what serial code would do.
+  const std::uint64_t Start = Random() % Shape.Blocks;
+  for (std::uint64_t Left = Shape.Blocks; Left > 0; --Left) {
+    BlockIndex = (Start + Left) % Shape.Blocks;
+    std::memset(Shared.data(), Garbage, Shape.SharedBytes);
+    if (Shape.Cooperates)
+      runFibers();
+    else
+      for (ThreadIndex = Shape.Threads; ThreadIndex-- > 0;)
+        Entry(Parameters.data());
+  }
+}
+
+void sim::runGrid(SimEntry &Entry, const LaunchShape &Shape,
+                  ArrayRef<char> Parameters, DeviceListener &Runtime,
+                  std::mt19937_64 &Random) {
+  machine().run(Entry, Shape, Parameters, Runtime, Random);
+}
+
+unsigned kokkosThread() { return machine().ThreadIndex; }
+unsigned kokkosBlock() { return machine().BlockIndex; }
+unsigned kokkosBlockCount() { return machine().Shape.Blocks; }
+char *kokkosSharedMemory() { return machine().Shared.front().Bytes; }
+void kokkosSyncBlock() { machine().syncBlock(); }
+std::uint32_t kokkosShuffleDown(std::uint32_t Word, unsigned Distance) {
+  return machine().shuffleDown(Word, Distance);
+}
+// One real thread runs them all, so its accesses are in order already.
+void kokkosFenceDevice() {}
+void kokkosFenceSystem() {}
+void kokkosPause() { machine().pause(); }
+void kokkosTrap() { machine().Runtime->deviceFailed("a kernel trapped"); }
+
+ArrayRef<Primitive> sim::primitives() {
+#define PRIMITIVE(Name)                                                        \
+  {                                                                            \
+    #Name, reinterpret_cast<void *>(Name)                                      \
+  }
+  static const Primitive All[] = {
+      PRIMITIVE(kokkosThread),      PRIMITIVE(kokkosBlock),
+      PRIMITIVE(kokkosBlockCount),  PRIMITIVE(kokkosSharedMemory),
+      PRIMITIVE(kokkosSyncBlock),   PRIMITIVE(kokkosShuffleDown),
+      PRIMITIVE(kokkosFenceDevice), PRIMITIVE(kokkosFenceSystem),
+      PRIMITIVE(kokkosPause),       PRIMITIVE(kokkosTrap)};
+#undef PRIMITIVE
+  return All;
+}

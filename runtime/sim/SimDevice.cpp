@@ -1,0 +1,146 @@
+// A GPU's behaviour without a GPU. Its memory is separate and starts as
+// garbage, so a missed transfer gives a wrong answer. Its streams run as late
+// as they may and in a shuffled order, so a missed dependence does too.
+
+#include "runtime/Device.h"
+#include "runtime/sim/Machine.h"
+
+#include "llvm/Support/MathExtras.h"
+
+#include <array>
+#include <chrono>
+#include <cstring>
+#include <deque>
+#include <dlfcn.h>
+#include <functional>
+
+using namespace llvm;
+using namespace kokkos_clang;
+
+namespace {
+
+class SimDevice final : public Device {
+public:
+  using Compile = decltype(kokkosClangCompileForSim);
+
+  SimDevice(DeviceListener &Runtime, Compile &Compiler, std::uint64_t Seed)
+      : Runtime(Runtime), Compiler(Compiler), Random(Seed) {}
+
+  char *allocate(size_t Bytes) override { return filled(Bytes, sim::Garbage); }
+  void release(char *Memory) override { std::free(Memory); }
+  void *allocateMapped(size_t Bytes) override { return filled(Bytes, 0); }
+
+  void upload(Stream On, char *To, const char *From, size_t Bytes) override {
+    enqueue(On, [To, Staged = std::vector(From, From + Bytes)] {
+      std::ranges::copy(Staged, To);
+    });
+  }
+  void download(Stream On, char *To, const char *From, size_t Bytes) override {
+    copy(On, To, From, Bytes);
+    synchronize(On);
+  }
+  void copy(Stream On, char *To, const char *From, size_t Bytes) override {
+    enqueue(On, [=] { std::memcpy(To, From, Bytes); });
+  }
+  void zero(Stream On, char *To, size_t Bytes) override {
+    enqueue(On, [=] { std::memset(To, 0, Bytes); });
+  }
+
+  void *load(const Kernel &Code) override;
+  void launch(Stream On, void *Loaded, const LaunchShape &Shape,
+              ArrayRef<char> Parameters, double *Seconds) override;
+
+  void waitFor(Stream Waiter, Stream Other) override {
+    const Queue &Awaited = Queues[Other];
+    Queues[Waiter].Pending.push_back(
+        {[] {}, Other, Awaited.Finished + Awaited.Pending.size()});
+  }
+  bool isIdle(Stream On) override {
+    if (!Queues[On].Pending.empty())
+      runOne();
+    return Queues[On].Pending.empty();
+  }
+  void synchronize(Stream On) override {
+    while (!isIdle(On)) {
+    }
+  }
+
+private:
+  struct Work {
+    std::function<void()> Run;
+    /// It cannot start until that stream has finished so many.
+    Stream After = 0;
+    std::uint64_t AfterCount = 0;
+  };
+  struct Queue {
+    std::deque<Work> Pending;
+    std::uint64_t Finished = 0;
+  };
+
+  static char *filled(size_t Bytes, int With) {
+    constexpr size_t Alignment = 256;
+    void *Memory = std::aligned_alloc(Alignment, alignTo(Bytes, Alignment));
+    return static_cast<char *>(Memory ? std::memset(Memory, With, Bytes)
+                                      : nullptr);
+  }
+  void enqueue(Stream On, std::function<void()> Run);
+  void runOne();
+
+  DeviceListener &Runtime;
+  Compile &Compiler;
+  std::mt19937_64 Random;
+  std::array<Queue, StreamCount> Queues;
+};
+
+} // namespace
+
+void SimDevice::enqueue(Stream On, std::function<void()> Run) {
+  Queues[On].Pending.push_back({std::move(Run)});
+  constexpr size_t MaxPending = 256;
+  while (Queues[On].Pending.size() > MaxPending)
+    runOne();
+}
+
+void SimDevice::runOne() {
+  SmallVector<Queue *, StreamCount> Ready;
+  for (Queue &Each : Queues)
+    if (!Each.Pending.empty() && Queues[Each.Pending.front().After].Finished >=
+                                     Each.Pending.front().AfterCount)
+      Ready.push_back(&Each);
+  Queue &Chosen = *Ready[Random() % Ready.size()];
+  Chosen.Pending.front().Run();
+  Chosen.Pending.pop_front();
+  ++Chosen.Finished;
+}
+
+void *SimDevice::load(const Kernel &Code) {
+  std::string Error;
+  SimEntry *Entry = Compiler(Code, sim::primitives(), Error);
+  if (!Entry)
+    Runtime.deviceFailed("cannot compile the kernel at " + Code.Location +
+                         " for sim: " + Error);
+  return reinterpret_cast<void *>(Entry);
+}
+
+void SimDevice::launch(Stream On, void *Loaded, const LaunchShape &Shape,
+                       ArrayRef<char> Parameters, double *Seconds) {
+  enqueue(On, [=, this, Copied = Parameters.vec()] {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point Start = Clock::now();
+    sim::runGrid(*reinterpret_cast<SimEntry *>(Loaded), Shape, Copied, Runtime,
+                 Random);
+    if (Seconds)
+      *Seconds += std::chrono::duration<double>(Clock::now() - Start).count();
+  });
+}
+
+Expected<std::unique_ptr<Device>>
+kokkos_clang::createSimDevice(DeviceListener &Runtime, std::uint64_t Seed) {
+  void *Library = dlopen(JitLibrary, RTLD_NOW);
+  void *Compiler =
+      Library ? dlsym(Library, "kokkosClangCompileForSim") : nullptr;
+  if (!Compiler)
+    return createStringError(dlerror());
+  return std::make_unique<SimDevice>(
+      Runtime, *reinterpret_cast<SimDevice::Compile *>(Compiler), Seed);
+}

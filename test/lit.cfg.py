@@ -1,0 +1,41 @@
+import os
+import shlex
+from pathlib import Path
+
+import lit.formats
+
+source = Path(__file__).parent
+build = Path(config.build_dir)
+
+config.name = "kokkos-clang"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".cpp", ".test"]
+config.excludes = ["Inputs", "scripts", "tools", "unit"]
+config.test_source_root = str(source)
+config.test_exec_root = str(build / "test")
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), config.llvm_tools, os.environ["PATH"]]
+)
+config.environment |= {"OMP_NUM_THREADS": "2", "OMP_PROC_BIND": "false"}
+
+targets = "sim,cpu"
+if Path("/dev/nvidiactl").exists():
+    config.available_features.add("gpu")
+    targets += ",gpu"
+if Path(config.ptxas).exists() and Path(config.libdevice).exists():
+    config.available_features.add("cuda-toolkit")
+
+
+def quoted(path):
+    return shlex.quote(str(path))
+
+
+inputs = quoted(source / "regress" / "Inputs")
+config.substitutions += [
+    ("%cxx", f"kokkos-clang++ -I{inputs}"),
+    ("%inputs", inputs),
+    ("%kokkos-include", quoted(config.kokkos_include)),
+    ("%ptxas", quoted(config.ptxas)),
+    ("%unit-tests", quoted(build / "test" / "unit" / "UnitTests")),
+    ("%run-case", f"{quoted(source / 'tools' / 'run-case')} --targets {targets}"),
+]
