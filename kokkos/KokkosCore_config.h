@@ -1,25 +1,40 @@
 // Every Kokkos header starts here. Decides whether the overlay can serve this
-// Kokkos; if not, it stays out of the way so that one error is all there is.
+// Kokkos.
 
 #pragma once
-#pragma clang system_header
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wgnu-include-next"
 
 #include_next <KokkosCore_config.h>
+#pragma clang diagnostic pop
 
 #if KOKKOS_VERSION < 40600
-#error                                                                         \
-    "This Kokkos is too old for kokkos-clang++, which needs 4.6 to 5.2. Upgrade it, or drop its -I flag to use the Kokkos that comes with the compiler."
+#define KOKKOS_CLANG_PROBLEM                                                   \
+  "is too old for kokkos-clang++, which needs 4.6 to 5.2. Upgrade it"
 #elif KOKKOS_VERSION >= 50300
-#error                                                                         \
-    "This Kokkos is too new for kokkos-clang++, which needs 4.6 to 5.2. Use one of those, or drop its -I flag to use the Kokkos that comes with the compiler."
+#define KOKKOS_CLANG_PROBLEM                                                   \
+  "is too new for kokkos-clang++, which needs 4.6 to 5.2. Use one of those"
 #elif !defined(KOKKOS_ENABLE_OPENMP)
-#error                                                                         \
-    "This Kokkos has no OpenMP back end, which kokkos-clang++ needs. Rebuild it with -DKokkos_ENABLE_OPENMP=ON, or drop its -I flag to use the Kokkos that comes with the compiler."
+#define KOKKOS_CLANG_PROBLEM                                                   \
+  "has no OpenMP back end, which kokkos-clang++ needs. Rebuild it with "       \
+  "-DKokkos_ENABLE_OPENMP=ON"
 #elif defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) ||             \
     defined(KOKKOS_ENABLE_SYCL) || defined(KOKKOS_ENABLE_OPENACC) ||           \
     defined(KOKKOS_ENABLE_OPENMPTARGET)
-#error                                                                         \
-    "This Kokkos has a GPU back end, but kokkos-clang++ offloads the OpenMP one. Rebuild it with only -DKokkos_ENABLE_OPENMP=ON, or drop its -I flag to use the Kokkos that comes with the compiler."
+#define KOKKOS_CLANG_PROBLEM                                                   \
+  "has a GPU back end, but kokkos-clang++ offloads the OpenMP one. Rebuild "   \
+  "it with only -DKokkos_ENABLE_OPENMP=ON"
+#endif
+
+#ifdef KOKKOS_CLANG_PROBLEM
+#define KOKKOS_CLANG_MESSAGE                                                   \
+  "This Kokkos " KOKKOS_CLANG_PROBLEM                                          \
+  ", or drop its -I flag to use the Kokkos that comes with the compiler."
+// Only a warning can be made fatal, which stops the errors that would follow.
+// The plain error is for -w.
+#pragma clang diagnostic fatal "-W#pragma-messages"
+#pragma GCC warning KOKKOS_CLANG_MESSAGE
+#pragma GCC error KOKKOS_CLANG_MESSAGE
 #else
 #define KOKKOS_CLANG 1
 

@@ -58,6 +58,22 @@ bool kokkos_clang::isLibraryMath(const Function &F) {
          !isNative(F.getIntrinsicID());
 }
 
+/// The back end has no expansion for this one.
+static void expandModf(CallInst &Call) {
+  IRBuilder<> Builder(&Call);
+  Value *X = Call.getArgOperand(0);
+  Value *Whole = Builder.CreateUnaryIntrinsic(Intrinsic::trunc, X);
+  Value *Fraction = Builder.CreateCopySign(
+      Builder.CreateSelect(Builder.CreateFCmpOEQ(X, Whole),
+                           ConstantFP::getZero(X->getType()),
+                           Builder.CreateFSub(X, Whole)),
+      X);
+  Value *Both =
+      Builder.CreateInsertValue(PoisonValue::get(Call.getType()), Fraction, 0);
+  Call.replaceAllUsesWith(Builder.CreateInsertValue(Both, Whole, 1));
+  Call.eraseFromParent();
+}
+
 void kokkos_clang::fixMath(Module &M) {
   for (Function &F : make_early_inc_range(M)) {
     if (F.getIntrinsicID() == Intrinsic::fmuladd) {
@@ -65,6 +81,9 @@ void kokkos_clang::fixMath(Module &M) {
           &M, Intrinsic::fma, F.getReturnType()));
       continue;
     }
+    if (F.getIntrinsicID() == Intrinsic::modf)
+      for (User *U : make_early_inc_range(F.users()))
+        expandModf(*cast<CallInst>(U));
     if (F.isIntrinsic())
       continue;
     const Intrinsic::ID Id = StringSwitch<Intrinsic::ID>(familyOf(F))

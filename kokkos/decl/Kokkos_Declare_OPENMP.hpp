@@ -4,10 +4,6 @@
 #pragma once
 #pragma clang system_header
 
-#ifndef KOKKOS_CLANG
-#include_next <decl/Kokkos_Declare_OPENMP.hpp>
-#else
-
 // What the executors include must not see the renaming.
 #include <OpenMP/Kokkos_OpenMP.hpp>
 #include <OpenMP/Kokkos_OpenMP_MDRangePolicy.hpp>
@@ -36,4 +32,3 @@ template <class, class, class, class> class StockParallelScanWithTotal;
 #undef ParallelScanWithTotal
 
 #include <KokkosClang/Executors.h>
-#endif

@@ -4,10 +4,6 @@
 #pragma once
 #pragma clang system_header
 
-#ifndef KOKKOS_CLANG
-#include_next <impl/Kokkos_Tools_Generic.hpp>
-#else
-
 #include <KokkosClang/Label.h>
 
 // NOLINTBEGIN(readability-identifier-naming)
@@ -46,4 +42,3 @@ auto begin_parallel_scan(const Policy &Work, Functor &Body,
 
 } // namespace labelled
 } // namespace Kokkos::Tools::Impl
-#endif

@@ -1,0 +1,37 @@
+// RUN: rm -rf %t && %cxx -O2 -c %s -o %t.o -fkokkos-save-kernels=%t
+// RUN: FileCheck --check-prefix=TRIAD --implicit-check-not=.local %s < %t/ptx-triad.ptx
+// RUN: FileCheck --check-prefix=ATOMIC %s < %t/ptx-atomic.ptx
+// RUN: FileCheck --check-prefix=SUM --implicit-check-not=.local %s < %t/ptx-sum.ptx
+//
+// RUN: %if cuda-toolkit %{ FileCheck --check-prefix=MATH --implicit-check-not=.extern %s < %t/ptx-math.ptx %}
+// RUN: %if cuda-toolkit %{ %cxx -fkokkos-arch=sm_90 -S -emit-llvm %s -o - | FileCheck --check-prefix=CUBIN %s %}
+// CUBIN-COUNT-4: @kokkos.cubin{{.*}} c"\7FELF
+//
+// RUN: %cxx --cuda-path=%t.missing -Rpass-missed=kokkos -c %s -o %t.o 2>&1 | FileCheck --check-prefix=MISSING %s
+// MISSING: kernel 'math' stays on the CPU: {{.*}} (exp) [no-libdevice]
+#include <Kokkos_Core.hpp>
+
+double run(const Kokkos::View<double *> &a, const Kokkos::View<double *> &b) {
+  // The source's own multiply-add is fused, and no other.
+  // TRIAD: .target sm_70
+  // TRIAD-COUNT-2: ld.global.b64
+  // TRIAD-DAG: mul.rn.f64
+  // TRIAD-DAG: add.rn.f64
+  // TRIAD-DAG: fma.rn.f64
+  // TRIAD: st.global.b64
+  Kokkos::parallel_for("triad", 9, [=](int i) {
+    const double x = a(i), y = b(i), square = x * x, sum = square + y;
+    a(i) = sum + 3 * y;
+  });
+  // ATOMIC: {{atom|red}}{{.*}}.global.add.f64
+  // ATOMIC-NOT: .cas
+  Kokkos::parallel_for("atomic", 9,
+                       [=](int i) { Kokkos::atomic_sub(&a(0), b(i)); });
+  // MATH: fma.rn.f64
+  Kokkos::parallel_for("math", 9, [=](int i) { a(i) = std::exp(b(i)); });
+  // SUM: shfl.sync.down
+  // SUM: fence.acq_rel.gpu
+  double sum = 0;
+  Kokkos::parallel_reduce("sum", 9, [=](int i, double &s) { s += a(i); }, sum);
+  return sum;
+}
