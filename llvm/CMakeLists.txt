@@ -3,7 +3,7 @@
 set(device_sources For.cpp Messages.cpp Reduce.cpp)
 list(TRANSFORM device_sources PREPEND device/)
 add_library(device OBJECT ${device_sources})
-target_compile_options(device PRIVATE -emit-llvm -O1 -g0 -fconvergent-functions -fno-exceptions
+target_compile_options(device PRIVATE -emit-llvm -O2 -g0 -fconvergent-functions -fno-exceptions
                        -fno-strict-aliasing -fno-stack-protector -Wno-pass-failed
                        "SHELL:-Xclang -disable-llvm-passes" "SHELL:-Xclang -no-enable-noundef-analysis")
 add_custom_command(
@@ -23,7 +23,7 @@ add_library(kernel-ir STATIC
   Embed.cpp Expressions.cpp Flatten.cpp Folds.cpp HostHooks.cpp KernelIR.cpp Legality.cpp
   LiftArguments.cpp LowerToDevice.cpp LowerToPtx.cpp Markers.cpp Math.cpp
   Messages.cpp Optimizer.cpp Origins.cpp Outline.cpp Pipeline.cpp ReferenceCounts.cpp
-  Report.cpp SourceInfo.cpp StepWriter.cpp Summarize.cpp ThreadOrder.cpp)
+  Report.cpp SourceInfo.cpp StepWriter.cpp Summarize.cpp ThreadOrder.cpp Unroll.cpp)
 target_link_libraries(kernel-ir PUBLIC common)
 
 # ccache does not see what #embed reads, so this file is kept from it.

@@ -4,6 +4,7 @@
 #include "LowerToDevice.h"
 #include "Math.h"
 #include "Optimizer.h"
+#include "Unroll.h"
 #include "common/Grid.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -105,7 +106,7 @@ Refusal kokkos_clang::lowerToGpu(Module &Kernel, const KernelTraits &Traits,
   linkLibrary(Kernel, ptxPrimitives());
   makeKernel(Entry, Traits);
   keepOnly(Entry);
-  Passes.optimize(Kernel);
+  optimizeAndUnroll(Kernel, Passes);
 
   // LLVM may have turned arithmetic into a call that needs the library.
   if (any_of(Kernel, [](const Function &F) { return isLibraryMath(F); })) {

@@ -1,0 +1,79 @@
+// A GPU thread stalls at the first use of a load, so a loop runs at the speed
+// of how many loads it issues together. LLVM unrolls by 8 and leaves the rest
+// as a loop, which is all that a sparse row of 7 ever runs. Unrolling by 4, the
+// rest too, keeps loads in flight at every length.
+
+#include "Unroll.h"
+
+#include "Optimizer.h"
+
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/CodeMetrics.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/UnrollLoop.h"
+
+using namespace llvm;
+using namespace kokkos_clang;
+
+static bool isWorthUnrolling(const Loop &L) {
+  constexpr unsigned MaxInstructions = 60;
+  unsigned Size = 0;
+  bool Loads = false;
+  for (const BasicBlock *Block : L.blocks())
+    for (const Instruction &I : *Block) {
+      const auto *Call = dyn_cast<CallBase>(&I);
+      if (I.isAtomic() || I.isVolatile() || (Call && Call->isConvergent()))
+        return false;
+      ++Size;
+      Loads |= isa<LoadInst>(I);
+    }
+  return L.isInnermost() && Loads && Size <= MaxInstructions &&
+         !(hasUnrollTransformation(&L) & TM_Disable);
+}
+
+static void unrollShortLoops(Function &F, FunctionAnalysisManager &Analyses) {
+  auto &Loops = Analyses.getResult<LoopAnalysis>(F);
+  auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
+  auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
+  auto &Assumptions = Analyses.getResult<AssumptionAnalysis>(F);
+  for (Loop *Outermost : to_vector(Loops)) {
+    simplifyLoop(Outermost, &Dominators, &Loops, &Evolution, &Assumptions,
+                 nullptr, false);
+    formLCSSARecursively(*Outermost, Dominators, &Loops, &Evolution);
+  }
+  UnrollLoopOptions Options{};
+  Options.Count = 4;
+  Options.Runtime = Options.UnrollRemainder = true;
+  Options.AllowExpensiveTripCount = true;
+  for (Loop *L : Loops.getLoopsInPreorder()) {
+    if (!isWorthUnrolling(*L))
+      continue;
+    if (UnrollLoop(L, Options, &Loops, &Evolution, &Dominators, &Assumptions,
+                   &Analyses.getResult<TargetIRAnalysis>(F),
+                   &Analyses.getResult<OptimizationRemarkEmitterAnalysis>(F),
+                   true) == LoopUnrollResult::PartiallyUnrolled)
+      L->setLoopAlreadyUnrolled();
+  }
+}
+
+void kokkos_clang::optimizeAndUnroll(Module &M, Optimizer &Passes) {
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      for (Loop *L :
+           Passes.analyses().getResult<LoopAnalysis>(F).getLoopsInPreorder())
+        addStringMetadataToLoop(L, "llvm.loop.unroll.runtime.disable", 1);
+  Passes.forgetAnalyses();
+  Passes.optimize(M);
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    unrollShortLoops(F, Passes.analyses());
+    Passes.forgetAnalyses();
+    Passes.tidy(F);
+  }
+}
