@@ -64,6 +64,13 @@ struct KernelIR {
   }
 };
 
+/// Whether \p V is one of the overlay's functions that llvm/device defines
+/// anew.
+inline bool isDeviceFunction(const llvm::Value &V) {
+  return llvm::isa<llvm::Function>(V) &&
+         V.getName().starts_with("kokkosClangDevice");
+}
+
 /// If \p V is a load of one of its function's arguments, gives the offset.
 std::optional<std::uint32_t> argumentOffset(const llvm::Value &V);
 

@@ -115,7 +115,7 @@ static Refusal checkCall(const CallBase &Call) {
   if (!Callee)
     return {Reason::IndirectCall};
   if (isSupported(Callee->getIntrinsicID()) || isLibraryMath(*Callee) ||
-      isMessage(Call))
+      isMessage(Call) || isDeviceFunction(*Callee))
     return {};
 
   const std::string Name = demangle(Callee->getName());

@@ -1,6 +1,9 @@
 #include "Outline.h"
 
+#include "KernelIR.h"
+
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -27,6 +30,7 @@ static bool isFinal(const GlobalObject &Object) {
   if (const auto *Variable = dyn_cast<GlobalVariable>(&Object))
     return Variable->isConstant() && Variable->hasDefinitiveInitializer();
   return !Object.isDeclaration() && !Object.isInterposable() &&
+         !isDeviceFunction(Object) &&
          none_of(cast<Function>(Object), [](const BasicBlock &Block) {
            return Block.hasAddressTaken();
          });
@@ -76,6 +80,11 @@ Value *Outliner::map(const Value &Original) {
 }
 
 void Outliner::copyBody(const Function &From, Function &To) {
+  if (From.getName() == "kokkosClangOnDevice") {
+    IRBuilder<> Builder(BasicBlock::Create(To.getContext(), "", &To));
+    Builder.CreateRet(Builder.getTrue());
+    return;
+  }
   for (auto [Old, New] : zip(From.args(), To.args()))
     Copies[&Old] = &New;
   for (const BasicBlock &Block : From)

@@ -67,6 +67,8 @@ void kokkosClangCopy(void *To, const void *From, size_t Bytes) {
 
 void kokkosClangInitialize() { Runtime::get(); }
 
+bool kokkosClangMayOffload() { return Runtime::get().mayOffload(); }
+
 void kokkosClangFence(const char *Label, size_t Length) {
   if (!isKokkosOwnFence({Label, Length}))
     Runtime::get().fence();

@@ -23,6 +23,8 @@ public:
 
   const Settings &settings() const { return Chosen; }
 
+  bool mayOffload() const { return NoDevice == Reason::None; }
+
   void launch(const Launch &Call);
   void runOnCpu(const Kernel &Code, const char *Label, Reason Why,
                 llvm::function_ref<void()> Run);

@@ -142,7 +142,7 @@ void KernelAnnotator::HandleTranslationUnit(ASTContext &Context) {
 
 namespace {
 
-class KokkosAction : public PluginASTAction {
+struct KokkosAction : PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
                                                  StringRef) override {
     return std::make_unique<KernelAnnotator>();

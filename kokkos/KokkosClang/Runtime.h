@@ -80,6 +80,8 @@ void kokkosClangZero(void *To, std::size_t Bytes);
 void kokkosClangCopy(void *To, const void *From, std::size_t Bytes);
 
 void kokkosClangInitialize();
+/// Whether any kernel of this process might run on a device.
+bool kokkosClangMayOffload();
 /// Waits for the device, unless \p Label is that of one of Kokkos' own fences.
 void kokkosClangFence(const char *Label, std::size_t Length);
 

@@ -18,12 +18,18 @@ kokkos_clang::ValueFunction kokkosFinal;
 // The machine.
 unsigned kokkosThread();
 unsigned kokkosBlock();
+unsigned kokkosBlockSize();
 unsigned kokkosBlockCount();
 char *kokkosSharedMemory();
 void kokkosSyncBlock();
-/// Every thread of the warp calls this, and gets the word of the one
-/// \p Distance lanes up, or its own if there is none.
-std::uint32_t kokkosShuffleDown(std::uint32_t Word, unsigned Distance);
+// Each lane of the warp that \p Lanes has a bit for makes the same call.
+void kokkosSyncLanes(std::uint32_t Lanes);
+/// The word that lane \p From gave, which is garbage if that lane is not there.
+std::uint32_t kokkosShuffle(std::uint32_t Lanes, std::uint32_t Word,
+                            unsigned From);
+/// A bit for each lane that gave true.
+std::uint32_t kokkosBallot(std::uint32_t Lanes, bool Vote);
+
 void kokkosFenceDevice();
 void kokkosFenceSystem();
 /// Lets others make progress while this thread waits.

@@ -14,6 +14,11 @@ define i32 @kokkosBlock() {
   ret i32 %block
 }
 
+define i32 @kokkosBlockSize() {
+  %size = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+  ret i32 %size
+}
+
 define i32 @kokkosBlockCount() {
   %count = call i32 @llvm.nvvm.read.ptx.sreg.nctaid.x()
   ret i32 %count
@@ -24,13 +29,23 @@ define ptr @kokkosSharedMemory() {
 }
 
 define void @kokkosSyncBlock() convergent {
-  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  call void @llvm.nvvm.barrier.cta.sync.all(i32 0)
   ret void
 }
 
-define i32 @kokkosShuffleDown(i32 %word, i32 %distance) convergent {
-  %got = call i32 @llvm.nvvm.shfl.sync.down.i32(i32 -1, i32 %word, i32 %distance, i32 31)
+define void @kokkosSyncLanes(i32 %lanes) convergent {
+  call void @llvm.nvvm.bar.warp.sync(i32 %lanes)
+  ret void
+}
+
+define i32 @kokkosShuffle(i32 %lanes, i32 %word, i32 %from) convergent {
+  %got = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 %lanes, i32 %word, i32 %from, i32 31)
   ret i32 %got
+}
+
+define i32 @kokkosBallot(i32 %lanes, i1 zeroext %vote) convergent {
+  %votes = call i32 @llvm.nvvm.vote.ballot.sync(i32 %lanes, i1 %vote)
+  ret i32 %votes
 }
 
 define void @kokkosFenceDevice() {

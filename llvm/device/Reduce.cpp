@@ -83,7 +83,8 @@ static void joinWarp(const void *Arguments, Registers &Value, unsigned Lanes) {
     Registers Other;
 #pragma unroll
     for (uint64_t Word = 0; Word < Registers::wordCount(); ++Word)
-      Other.Words[Word] = kokkosShuffleDown(Value.Words[Word], Distance);
+      Other.Words[Word] = kokkosShuffle(~0U, Value.Words[Word],
+                                        (kokkosThread() + Distance) % WarpSize);
     kokkosJoin(Arguments, Value.Words, Other.Words);
   }
 }

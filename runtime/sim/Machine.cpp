@@ -13,6 +13,7 @@
 
 #include <cstring>
 #include <deque>
+#include <map>
 
 using namespace llvm;
 using namespace kokkos_clang;
@@ -46,7 +47,18 @@ public:
            DeviceListener &Listener, std::mt19937_64 &Random);
 
   void syncBlock() { wait(BlockBarrier, Shape.Threads); }
-  std::uint32_t shuffleDown(std::uint32_t Word, unsigned Distance);
+  void syncLanes(std::uint32_t Lanes);
+  /// Calls \p Read with the warp's threads, once each of \p Lanes has offered a
+  /// word.
+  template <class Function>
+  std::uint32_t exchange(std::uint32_t Lanes, std::uint32_t Word,
+                         const Function &Read) {
+    Threads[ThreadIndex].Offered = Word;
+    syncLanes(Lanes);
+    Word = Read(Threads.begin() + alignDown(ThreadIndex, WarpSize));
+    syncLanes(Lanes);
+    return Word;
+  }
   void pause();
 
   LaunchShape Shape;
@@ -68,7 +80,8 @@ private:
   std::vector<CacheLine> Parameters;
   std::deque<Thread> Threads;
   Barrier BlockBarrier;
-  std::vector<Barrier> WarpBarriers;
+  /// By warp and lanes.
+  std::map<std::pair<unsigned, std::uint32_t>, Barrier> LaneBarriers;
 };
 
 } // namespace
@@ -90,14 +103,11 @@ void Machine::wait(Barrier &At, unsigned Members) {
   yield();
 }
 
-std::uint32_t Machine::shuffleDown(std::uint32_t Word, unsigned Distance) {
-  Barrier &Warp = WarpBarriers[ThreadIndex / WarpSize];
-  Threads[ThreadIndex].Offered = Word;
-  wait(Warp, WarpSize);
-  if (ThreadIndex % WarpSize + Distance < WarpSize)
-    Word = Threads[ThreadIndex + Distance].Offered;
-  wait(Warp, WarpSize);
-  return Word;
+void Machine::syncLanes(std::uint32_t Lanes) {
+  if (!(Lanes >> ThreadIndex % WarpSize & 1))
+    Runtime->deviceFailed("a thread waits for lanes that it is not one of");
+  if (!std::has_single_bit(Lanes))
+    wait(LaneBarriers[{ThreadIndex / WarpSize, Lanes}], std::popcount(Lanes));
 }
 
 void Machine::pause() {
@@ -154,7 +164,6 @@ void Machine::run(SimEntry &Code, const LaunchShape &Launch,
   Parameters.resize(divideCeil(Arguments.size(), sizeof(CacheLine)));
   std::memcpy(Parameters.data(), Arguments.data(), Arguments.size());
   Shared.resize(Shape.SharedBytes / sizeof(CacheLine) + 1);
-  WarpBarriers.resize(divideCeil(Shape.Threads, WarpSize));
 
   // Backwards, from anywhere: the opposite of what serial code would do.
   const std::uint64_t Start = Random() % Shape.Blocks;
@@ -180,8 +189,23 @@ unsigned kokkosBlock() { return machine().BlockIndex; }
 unsigned kokkosBlockCount() { return machine().Shape.Blocks; }
 char *kokkosSharedMemory() { return machine().Shared.front().Bytes; }
 void kokkosSyncBlock() { machine().syncBlock(); }
-std::uint32_t kokkosShuffleDown(std::uint32_t Word, unsigned Distance) {
-  return machine().shuffleDown(Word, Distance);
+unsigned kokkosBlockSize() { return machine().Shape.Threads; }
+void kokkosSyncLanes(std::uint32_t Lanes) { machine().syncLanes(Lanes); }
+std::uint32_t kokkosShuffle(std::uint32_t Lanes, std::uint32_t Word,
+                            unsigned From) {
+  return machine().exchange(Lanes, Word, [&](auto Warp) {
+    From %= WarpSize;
+    return Lanes >> From & 1 ? Warp[From].Offered : Garbage * 0x01010101U;
+  });
+}
+std::uint32_t kokkosBallot(std::uint32_t Lanes, bool Vote) {
+  return machine().exchange(Lanes, Vote, [&](auto Warp) {
+    std::uint32_t Votes = 0;
+    for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+      if (Lanes >> Lane & 1)
+        Votes |= Warp[Lane].Offered << Lane;
+    return Votes;
+  });
 }
 // One real thread runs them all, so its accesses are in order already.
 void kokkosFenceDevice() {}
@@ -197,9 +221,11 @@ ArrayRef<Primitive> sim::primitives() {
   static const Primitive All[] = {
       PRIMITIVE(kokkosThread),      PRIMITIVE(kokkosBlock),
       PRIMITIVE(kokkosBlockCount),  PRIMITIVE(kokkosSharedMemory),
-      PRIMITIVE(kokkosSyncBlock),   PRIMITIVE(kokkosShuffleDown),
-      PRIMITIVE(kokkosFenceDevice), PRIMITIVE(kokkosFenceSystem),
-      PRIMITIVE(kokkosPause),       PRIMITIVE(kokkosTrap)};
+      PRIMITIVE(kokkosSyncBlock),   PRIMITIVE(kokkosBlockSize),
+      PRIMITIVE(kokkosSyncLanes),   PRIMITIVE(kokkosShuffle),
+      PRIMITIVE(kokkosBallot),      PRIMITIVE(kokkosFenceDevice),
+      PRIMITIVE(kokkosFenceSystem), PRIMITIVE(kokkosPause),
+      PRIMITIVE(kokkosTrap)};
 #undef PRIMITIVE
   return All;
 }

@@ -20,13 +20,13 @@ int main(int argc, char **argv) {
                std::fwrite(out.data(), sizeof(double), n, file), n);
 
   std::vector<double> stored(n);
-  std::rewind(file);
+  std::fseek(file, 0, SEEK_SET);
   expect_equal("items stored",
                std::fread(stored.data(), sizeof(double), n, file), n);
   for (int i = 0; i < n; ++i)
     expect_equal("stored", stored[i], 2 * i, i);
 
-  std::rewind(file);
+  std::fseek(file, 0, SEEK_SET);
   Kokkos::parallel_for("spoil", n, KOKKOS_LAMBDA(int i) { in(i) = -1; });
   expect_equal("items read", std::fread(in.data(), sizeof(double), n, file), n);
   Kokkos::parallel_for("increment", n, KOKKOS_LAMBDA(int i) { in(i) += 1; });

@@ -29,7 +29,7 @@ double run(const Kokkos::View<double *> &a, const Kokkos::View<double *> &b) {
                        [=](int i) { Kokkos::atomic_sub(&a(0), b(i)); });
   // MATH: fma.rn.f64
   Kokkos::parallel_for("math", 9, [=](int i) { a(i) = std::exp(b(i)); });
-  // SUM: shfl.sync.down
+  // SUM: shfl.sync
   // SUM: fence.acq_rel.gpu
   double sum = 0;
   Kokkos::parallel_reduce("sum", 9, [=](int i, double &s) { s += a(i); }, sum);
