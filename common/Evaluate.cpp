@@ -8,6 +8,7 @@
 #include "llvm/Support/MathExtras.h"
 
 #include <algorithm>
+#include <numeric>
 
 using namespace kokkos_clang;
 using llvm::ArrayRef;
@@ -206,7 +207,7 @@ std::vector<Value> kokkos_clang::evaluate(
     }
     case Node::Counter:
       if (Left)
-        Values[I] = E.between(0, Left->Hull.High);
+        Values[I] = E.between(0, std::max<int64_t>(Left->Hull.High, 0));
       break;
     case Node::Signed:
       Values[I] = E.wrap(Left, N.Width, -(Wide(1) << (N.Width - 1)));
@@ -220,4 +221,41 @@ std::vector<Value> kokkos_clang::evaluate(
     }
   }
   return Values;
+}
+
+static Residue combine(Node::Kind Kind, Residue A, Residue B) {
+  auto IsSmall = [](Residue R) {
+    return llvm::isUInt<31>(R.Modulus) && llvm::isInt<31>(R.Remainder);
+  };
+  if (!IsSmall(A) || !IsSmall(B))
+    return {};
+  const std::uint64_t Common = std::gcd(A.Modulus, B.Modulus);
+  if (Kind == Node::Add)
+    return {Common, A.Remainder + B.Remainder};
+  if (Kind == Node::Either)
+    return {std::gcd(Common, std::abs(A.Remainder - B.Remainder)), A.Remainder};
+  if (Kind != Node::Multiply)
+    return {};
+  return {std::gcd(A.Modulus * B.Modulus,
+                   std::gcd(A.Modulus * std::abs(B.Remainder),
+                            B.Modulus * std::abs(A.Remainder))),
+          A.Remainder * B.Remainder};
+}
+
+std::vector<Residue> kokkos_clang::findResidues(ArrayRef<Node> Nodes,
+                                                ArrayRef<Value> Values) {
+  std::vector<Residue> Residues(Nodes.size());
+  for (size_t I = 0; I < Nodes.size(); ++I) {
+    const Value &Form = Values[I];
+    if (!Form || !Form->Rest.isPoint()) {
+      Residues[I] = combine(Nodes[I].TheKind, Residues[Nodes[I].Left],
+                            Residues[Nodes[I].Right]);
+      continue;
+    }
+    Residues[I] = {0, Form->Rest.Low};
+    for (const int64_t Stride : Form->Strides)
+      Residues[I].Modulus =
+          std::gcd(Residues[I].Modulus, llvm::AbsoluteValue(Stride));
+  }
+  return Residues;
 }

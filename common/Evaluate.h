@@ -36,6 +36,17 @@ std::vector<std::optional<Affine>>
 evaluate(llvm::ArrayRef<Node> Nodes, const Box &Bounds, int Rank,
          llvm::function_ref<std::int64_t(const Node &)> ValueOfArgument);
 
+/// Every value of a node leaves Remainder when divided by Modulus. A modulus of
+/// 0 means that there is only one.
+struct Residue {
+  std::uint64_t Modulus = 1;
+  std::int64_t Remainder = 0;
+};
+
+/// \p Values is what evaluate gave.
+std::vector<Residue> findResidues(llvm::ArrayRef<Node> Nodes,
+                                  llvm::ArrayRef<std::optional<Affine>> Values);
+
 } // namespace kokkos_clang
 
 #endif

@@ -11,19 +11,27 @@ inline constexpr unsigned WarpSize = 32;
 /// Also the width of the device's reduction tree: see docs/reductions.md.
 inline constexpr unsigned BlockSize = 256;
 
-/// Larger reduction values, and arrays, are combined in memory.
-inline constexpr std::uint64_t MaxRegisterValueBytes = 256;
-
 constexpr bool reducesInRegisters(const KernelTraits &Traits) {
   return Traits.ValueBytes != 0 && Traits.ValueBytes <= MaxRegisterValueBytes;
 }
 
 constexpr std::uint64_t registerSlotBytes(const KernelTraits &Traits) {
-  return (Traits.ValueBytes + 7) / 8 * 8;
+  return Traits.ValueBytes <= 4 ? 4 : (Traits.ValueBytes + 7) / 8 * 8;
 }
 
 constexpr std::uint64_t memorySlotBytes(std::uint64_t ValueBytes) {
   return (ValueBytes + 63) / 64 * 64;
+}
+
+/// The most that a device thread keeps of a value that is joined in memory.
+inline constexpr std::uint64_t MaxLocalValueBytes = 1024;
+
+/// The iterations of a scan for each thread: 16 KiB of values for each block.
+constexpr unsigned scanIterationsPerThread(const KernelTraits &Traits) {
+  return Traits.ValueBytes <= 4    ? 16
+         : Traits.ValueBytes <= 8  ? 8
+         : Traits.ValueBytes <= 16 ? 4
+                                   : 1;
 }
 
 /// Shared memory starts with a flag; a slot for each warp's value follows.
@@ -52,6 +60,15 @@ struct alignas(64) Grid {
   void *Result;
   /// If not null, set to 1 once the host can read the result.
   std::uint32_t *ResultIsReady;
+
+  /// A scan's partial value is ready once its flag holds the launch's epoch.
+  std::uint64_t *Flags;
+  std::uint64_t Epoch;
+
+  /// A reduction over teams takes two launches. The first leaves values here,
+  /// and the second reduces them as a range.
+  char *TeamValues;
+  bool JoinsTeams;
 };
 
 inline constexpr std::size_t MaxParameterBytes = 4096;
@@ -80,6 +97,46 @@ struct Mailbox {
   alignas(128) std::uint32_t HasFailed;
   alignas(128) std::uint64_t Consumed;
   alignas(128) std::uint64_t Ring[Words];
+};
+
+/// How the teams of a launch lie on the device's threads.
+struct TeamLayout {
+  std::uint32_t Members;
+  /// Logarithms: of a member's lanes, and of the lanes that take one iteration
+  /// of a range that has another inside it.
+  std::uint32_t LaneBits;
+  std::uint32_t InnerBits;
+  /// The logarithm of the threads from one team of a block to the next.
+  std::uint32_t PitchBits;
+  std::uint32_t TeamsPerBlock;
+  /// A team's shared memory: its scratch, and then its slots.
+  std::uint32_t SharedBytes;
+  /// A bit for each nested range that spreads over lanes.
+  std::uint64_t Spreads;
+  std::uint64_t ScratchBytes[2];
+  char *FarScratch;
+};
+
+/// Host addresses from Begin to End, both included, are Shift from the
+/// device's.
+struct Translation {
+  std::uintptr_t Begin;
+  std::uintptr_t End;
+  std::intptr_t Shift;
+};
+
+/// Locks for atomics that are too wide for the hardware, shared by all kernels.
+inline constexpr std::uint64_t LockCount = 1 << 16;
+
+/// What the device library needs of a launch. It is among the kernel's
+/// arguments.
+struct Context {
+  Mailbox *Messages;
+  std::uint32_t *Locks;
+  /// Sorted by address.
+  const Translation *Translations;
+  std::uint64_t TranslationCount;
+  TeamLayout Team;
 };
 
 } // namespace kokkos_clang

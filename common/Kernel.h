@@ -14,12 +14,24 @@ struct KernelState;
 /// The name of the function that lowering makes, before any suffix.
 inline constexpr llvm::StringLiteral EntryName = "kokkos_kernel";
 
-/// What the compiler embeds for one kernel. llvm/Embed.cpp writes it as two
+/// Device code that is joined to other files' at run time, by the addresses
+/// that the linker gave the host's versions.
+struct LinkUnit {
+  llvm::StringRef Bitcode;
+  /// The names of Defined and then of Declared, each ending in a null byte.
+  llvm::StringRef Names;
+  llvm::ArrayRef<const void *> Defined;
+  llvm::ArrayRef<const void *> Declared;
+};
+
+/// What the compiler embeds for one kernel. llvm/Embed.cpp writes it as three
 /// pointers and then an address and a count for each table, in this order.
 struct Kernel {
   /// The runtime's own notes, made at the first launch.
   KernelState *State;
   const KernelTraits *Traits;
+  /// If not null, it was declined for calls that another file may resolve.
+  const LinkUnit *Unfinished;
   /// Stands in for the label of a call that has none.
   llvm::StringRef Name;
   llvm::StringRef Location;
@@ -31,6 +43,10 @@ struct Kernel {
   llvm::ArrayRef<Root> Roots;
   llvm::ArrayRef<Node> Nodes;
   llvm::ArrayRef<Access> Accesses;
+  llvm::ArrayRef<LoopCost> Loops;
+  llvm::ArrayRef<NestedRange> Ranges;
+  llvm::ArrayRef<Hazard> Hazards;
+  llvm::ArrayRef<ScratchUse> ScratchUses;
   llvm::StringRef Bitcode;
   /// Ends in a null byte. Empty if it needs libdevice and had none.
   llvm::StringRef Ptx;

@@ -9,13 +9,15 @@ namespace kokkos_clang {
 /// The fixed facts about a kernel that lowering and the runtime both need.
 /// It is embedded byte for byte, so it has no padding.
 struct KernelTraits {
-  static constexpr std::uint32_t NoMailbox = ~0U;
+  static constexpr std::uint32_t NoContext = ~0U;
 
   /// The size of a reduction's value; 0 for an array.
   std::uint64_t ValueBytes = 0;
   std::uint32_t ArgumentBytes = 0;
-  /// Where among the arguments the address of the mailbox goes.
-  std::uint32_t MailboxOffset = NoMailbox;
+  /// Where among the arguments the Context of common/Grid.h goes.
+  std::uint32_t ContextOffset = NoContext;
+  /// The largest value that the threads of a team pass between them.
+  std::uint32_t SlotBytes = 0;
   Pattern ThePattern = Pattern::For;
   Domain TheDomain = Domain::Range;
   std::uint8_t Rank = 1;
@@ -23,11 +25,14 @@ struct KernelTraits {
   std::uint8_t Order[MaxRank] = {0, 1, 2, 3, 4, 5};
   /// Why no device can run it.
   Reason Declined = Reason::None;
+  bool SendsMessages = false;
   bool Prints = false;
-  bool HasLoops = false;
+  bool UsesLocks = false;
+  bool Translates = false;
+
   /// Its output or its value shows the order of its iterations.
   bool ShowsOrder = false;
-  std::uint8_t Unused[3] = {};
+  std::uint8_t Unused[5] = {};
 };
 static_assert(__has_unique_object_representations(KernelTraits));
 

@@ -49,5 +49,7 @@ template <class, class, class>
 class __attribute__((abi_tag("kokkos_clang"))) ParallelScan;
 template <class, class, class, class>
 class __attribute__((abi_tag("kokkos_clang"))) ParallelScanWithTotal;
+template <class, class...>
+class __attribute__((abi_tag("kokkos_clang"))) TeamPolicyInternal;
 } // namespace Kokkos::Impl
 #endif

@@ -1,6 +1,6 @@
 # The device library is bitcode, which lowering links into each kernel. It is
 # compiled for the host, as kernels are, so that the two agree on the ABI.
-set(device_sources For.cpp Messages.cpp Reduce.cpp Thread.cpp)
+set(device_sources For.cpp Messages.cpp Reduce.cpp Scan.cpp Teams.cpp Thread.cpp)
 list(TRANSFORM device_sources PREPEND device/)
 add_library(device OBJECT ${device_sources})
 target_compile_options(device PRIVATE -emit-llvm -O2 -g0 -fconvergent-functions -fno-exceptions
@@ -20,7 +20,7 @@ add_custom_command(
 
 # The plugin takes LLVM from Clang's process, and the JIT has its own copy.
 add_library(kernel-ir STATIC
-  Embed.cpp Expressions.cpp Flatten.cpp Folds.cpp HostHooks.cpp KernelIR.cpp Legality.cpp
+  Compile.cpp DeviceCalls.cpp Exports.cpp Link.cpp Recursion.cpp Translate.cpp Embed.cpp Hazards.cpp NestedRanges.cpp Spreading.cpp Expressions.cpp Flatten.cpp Folds.cpp HostHooks.cpp KernelIR.cpp KokkosState.cpp Legality.cpp
   LiftArguments.cpp LowerToDevice.cpp LowerToPtx.cpp Markers.cpp Math.cpp
   Messages.cpp Optimizer.cpp Origins.cpp Outline.cpp Pipeline.cpp ReferenceCounts.cpp
   Report.cpp SourceInfo.cpp StepWriter.cpp Summarize.cpp ThreadOrder.cpp Unroll.cpp)

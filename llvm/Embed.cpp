@@ -1,18 +1,25 @@
 #include "Embed.h"
 
+#include "DeviceCalls.h"
+#include "HostHooks.h"
+#include "LiftArguments.h"
 #include "common/Kernel.h"
 
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace kokkos_clang;
 
 namespace {
 
-class KernelWriter {
+class StructWriter {
 public:
-  explicit KernelWriter(Module &Host) : Host(Host) {}
+  explicit StructWriter(Module &Host) : Host(Host) {}
+
+  void address(Constant *Global) { Fields.push_back(Global); }
 
   void null() {
     Fields.push_back(
@@ -43,10 +50,10 @@ public:
     count(Names.size());
   }
 
-  GlobalVariable *finish() {
-    if (Fields.size() * sizeof(void *) != sizeof(Kernel))
+  template <class Struct> GlobalVariable *finish(StringRef Name) {
+    if (Fields.size() * sizeof(void *) != sizeof(Struct))
       reportFatalInternalError("kokkos-clang: Embed.cpp and Kernel.h disagree");
-    return define("kernel", ConstantStruct::getAnon(Fields), false);
+    return define(Name, ConstantStruct::getAnon(Fields), false);
   }
 
 private:
@@ -76,10 +83,71 @@ private:
 
 } // namespace
 
+static GlobalVariable *embedLinkUnit(const Module &Code, Module &Host) {
+  std::vector<std::string> Defined;
+  std::vector<std::string> Declared;
+  for (const GlobalObject &Object : Code.global_objects()) {
+    const auto *F = dyn_cast<Function>(&Object);
+    // An address must be one that the host's code needs too, or it might not
+    // link.
+    const GlobalValue *Original = Host.getNamedValue(Object.getName());
+    if (!Original || Object.isThreadLocal() ||
+        deviceCallOf(Object) != DeviceCall::None ||
+        (F && (F->isIntrinsic() || F->getName() == "kokkosClangKernelMarker")))
+      continue;
+    if (F && !F->isDeclaration() && F->hasExternalLinkage())
+      Defined.push_back(F->getName().str());
+    else if (!Object.use_empty() &&
+             (F && !F->isDeclaration() ? F->hasAddressTaken()
+                                       : needsHostAddress(Object)))
+      Declared.push_back(Object.getName().str());
+  }
+  std::string Bitcode;
+  raw_string_ostream Stream(Bitcode);
+  WriteBitcodeToFile(Code, Stream);
+
+  StructWriter Out(Host);
+  Out.table("bitcode", Bitcode);
+  std::string Names;
+  for (const std::string &Name : concat<std::string>(Defined, Declared))
+    Names += Name + '\0';
+  Out.table("names", Names);
+  Out.globals(Defined);
+  Out.globals(Declared);
+  return Out.finish<LinkUnit>("unit");
+}
+
+/// Makes a function that calls the runtime's \p Name with \p Unit, if there is
+/// one.
+static Function *tellRuntime(Module &Host, StringRef Name,
+                             GlobalVariable &Unit) {
+  IRBuilder<> Builder(Host.getContext());
+  Function *Caller =
+      Function::Create(FunctionType::get(Builder.getVoidTy(), false),
+                       GlobalValue::InternalLinkage, "kokkos.exports", Host);
+  Builder.SetInsertPoint(BasicBlock::Create(Host.getContext(), "", Caller));
+  callHookBefore(*Builder.CreateRetVoid(), Name, &Unit);
+  return Caller;
+}
+
+void kokkos_clang::embedExports(const Module &Exports, Module &Host) {
+  GlobalVariable &Unit = *embedLinkUnit(Exports, Host);
+  // Before any constructor of the program's, which may launch kernels.
+  constexpr int Priority = 101;
+  appendToGlobalCtors(Host, tellRuntime(Host, "kokkosClangAddExports", Unit),
+                      Priority);
+  appendToGlobalDtors(Host, tellRuntime(Host, "kokkosClangRemoveExports", Unit),
+                      Priority);
+}
+
 GlobalVariable *kokkos_clang::embed(const KernelIR &Kernel, Module &Host) {
-  KernelWriter Out(Host);
+  StructWriter Out(Host);
   Out.null();
   Out.pointer("traits", ArrayRef(Kernel.Traits));
+  if (Kernel.AwaitsLinking)
+    Out.address(embedLinkUnit(*Kernel.Code, Host));
+  else
+    Out.null();
   Out.table("name", Kernel.Info.Name);
   Out.table("location", (sys::path::filename(Kernel.Info.File) + ":" +
                          Twine(Kernel.Info.Line))
@@ -91,8 +159,12 @@ GlobalVariable *kokkos_clang::embed(const KernelIR &Kernel, Module &Host) {
   Out.table("roots", Kernel.Roots);
   Out.table("nodes", Kernel.Nodes);
   Out.table("accesses", Kernel.Accesses);
+  Out.table("loops", Kernel.Loops);
+  Out.table("ranges", Kernel.Ranges);
+  Out.table("hazards", Kernel.Hazards);
+  Out.table("scratch", Kernel.ScratchUses);
   Out.table("bitcode", Kernel.Bitcode);
   Out.table("ptx", Kernel.Ptx.empty() ? "" : Kernel.Ptx + '\0');
   Out.table("cubin", Kernel.MachineCode);
-  return Out.finish();
+  return Out.finish<kokkos_clang::Kernel>("kernel");
 }

@@ -1,6 +1,6 @@
 #include "Expressions.h"
 
-#include "KernelIR.h"
+#include "DeviceCalls.h"
 
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ScalarEvolutionPatternMatch.h"
@@ -47,6 +47,13 @@ uint32_t ExpressionBuilder::build(const SCEV *Expression) {
   return Built[Expression] = Result;
 }
 
+uint32_t ExpressionBuilder::between(const SCEV *Begin, const SCEV *End) {
+  const SCEV *Last = Evolution.getMinusSCEV(Evolution.getMinusSCEV(End, Begin),
+                                            Evolution.getOne(End->getType()));
+  const uint32_t Distance = add(Node::Counter, extend(Last, true));
+  return add(Node::Add, build(Begin), Distance);
+}
+
 /// Handles what scalar evolution has no expression for.
 uint32_t ExpressionBuilder::translateOpaque(Value *Integer) {
   if (auto *Parameter = dyn_cast<Argument>(Integer))
@@ -66,6 +73,13 @@ uint32_t ExpressionBuilder::translateOpaque(Value *Integer) {
     const uint32_t Left = Signed(First);
     return add(Kind, Left, Signed(First + 1));
   };
+  if (deviceCallOf(*I) == DeviceCall::TeamRank)
+    return between(Evolution.getZero(I->getType()),
+                   Evolution.getSCEV(I->getOperand(0)));
+  if (deviceCallOf(*I) == DeviceCall::Index)
+    if (auto *Begin = dyn_cast<CallInst>(I->getOperand(0)))
+      return between(Evolution.getSCEV(Begin->getOperand(1)),
+                     Evolution.getSCEV(Begin->getOperand(2)));
   switch (I->getOpcode()) {
   case Instruction::SDiv:
     return Binary(Node::Divide, 0);

@@ -26,6 +26,7 @@ private:
                     std::uint32_t Right = 0, unsigned Width = 64,
                     std::int64_t Value = 0);
   std::uint32_t extend(const llvm::SCEV *Expression, bool IsSigned);
+  std::uint32_t between(const llvm::SCEV *Begin, const llvm::SCEV *End);
   std::uint32_t translate(const llvm::SCEV *Expression);
   std::uint32_t translateOpaque(llvm::Value *Integer);
 

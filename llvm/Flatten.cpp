@@ -1,6 +1,7 @@
 #include "Flatten.h"
 
 #include "Optimizer.h"
+#include "Recursion.h"
 
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/InstIterator.h"
@@ -45,6 +46,8 @@ void Flattener::flatten(Function &F) {
       break;
     Passes.tidy(F);
   }
+  if (Seen[&F].IsRecursive && removeRecursion(F, Passes))
+    Seen[&F].IsRecursive = false;
   Progress &Done = Seen[&F];
   Done.IsFinished = true;
   Done.Instructions = F.getInstructionCount();

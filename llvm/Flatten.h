@@ -9,7 +9,7 @@ namespace kokkos_clang {
 class Optimizer;
 
 /// Inlines everything, callees first, so that a helper which many kernels use
-/// is cleaned up once. Recursive calls stay, as do those past a size limit.
+/// is cleaned up once. Recursion becomes a loop. Calls past a size limit stay.
 class Flattener {
 public:
   static constexpr unsigned MaxInstructions = 500'000;

@@ -128,6 +128,8 @@ static Fold foldOf(const Use &U) {
   }
 }
 
+bool kokkos_clang::isAddend(const Use &U) { return foldOf(U) == Fold::Sum; }
+
 /// The one operation by which the value of \p Load becomes that of \p Store.
 static Fold foldBetween(LoadInst &Load, StoreInst &Store) {
   SmallSetVector<Value *, 8> Chain;
@@ -202,7 +204,11 @@ bool kokkos_clang::isPureFold(const KernelIR &Kernel, Optimizer &Passes) {
   const std::uint64_t Bytes = Kernel.Traits.ValueBytes;
   if (!reducesInRegisters(Kernel.Traits))
     return false;
-  const InRegisters Work(*Kernel.function(Body), Bytes, Passes);
+  // A scan's second pass is meant to use the running value.
+  const InRegisters Work(
+      *Kernel.function(Kernel.Traits.ThePattern == Pattern::Scan ? Gather
+                                                                 : Body),
+      Bytes, Passes);
   const InRegisters Merge(*Kernel.function(Join), Bytes, Passes);
   auto Worked = Work.members();
   auto Merged = Merge.members();

@@ -4,6 +4,8 @@
 
 #include "HostHooks.h"
 
+#include "kokkos/KokkosClang/Runtime.h"
+
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -38,6 +40,18 @@ static constexpr StringLiteral WrappedByRuntime[] = {
 #include "common/IOFunctions.def"
 };
 
+/// Whether \p Call allocates what may be a large array.
+static bool allocatesArray(const CallBase &Call) {
+  const StringRef Name = Call.getCalledFunction()->getName();
+  if (!is_contained({"malloc", "calloc", "aligned_alloc", "_Znwm", "_Znam",
+                     "_ZnwmSt11align_val_t", "_ZnamSt11align_val_t"},
+                    Name))
+    return false;
+  const auto *Bytes = dyn_cast<ConstantInt>(Call.getArgOperand(0));
+  return !Bytes || Bytes->uge(MinHeapArrayBytes) || Name == "calloc" ||
+         Name == "aligned_alloc";
+}
+
 static Function *declareWeak(Module &Host, const Twine &Name,
                              FunctionType *Type) {
   if (Function *Known = Host.getFunction(Name.str()))
@@ -45,8 +59,8 @@ static Function *declareWeak(Module &Host, const Twine &Name,
   return Function::Create(Type, GlobalValue::ExternalWeakLinkage, Name, Host);
 }
 
-static void callHookBefore(CallBase &Call, StringRef Name,
-                           ArrayRef<Value *> Arguments = {}) {
+void kokkos_clang::callHookBefore(Instruction &Call, StringRef Name,
+                                  ArrayRef<Value *> Arguments) {
   IRBuilder<> Builder(&Call);
   const SmallVector<Type *> Types(Arguments.size(), Builder.getPtrTy());
   Function *Hook =
@@ -63,7 +77,8 @@ static bool mayBeInView(const Value *V) {
          !isa<AllocaInst, Constant>(getUnderlyingObject(V));
 }
 
-/// In a module loaded with dlopen, libc's own definition would win.
+/// Standing in front of libc is not enough: in a module loaded with dlopen, its
+/// own definition would win.
 static void callWrapperInstead(CallBase &Call) {
   Function *Plain = Call.getCalledFunction();
   Function *Wrapper =
@@ -101,7 +116,8 @@ PreservedAnalyses HostHooksPass::run(Module &Host,
     const Function &Callee = *Call->getCalledFunction();
     if (is_contained(Clocks, Callee.getName())) {
       callHookBefore(*Call, "kokkosClangBeforeClock");
-    } else if (is_contained(WrappedByRuntime, Callee.getName())) {
+    } else if (is_contained(WrappedByRuntime, Callee.getName()) ||
+               allocatesArray(*Call)) {
       callWrapperInstead(*Call);
     } else if (mayPassToKernel(Callee,
                                Functions.getResult<TargetLibraryAnalysis>(

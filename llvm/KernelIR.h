@@ -15,16 +15,22 @@
 namespace kokkos_clang {
 
 /// A kernel's functions. All take the arguments, then a reduction's value; the
-/// body takes MaxRank indices after that, and join a second value.
-enum Role : std::uint8_t { Body, Init, Join, Final, RoleCount };
+/// body takes MaxRank indices after that, and join a second value. Gather is
+/// like the body: it is a scan's first pass, or joins the members of a team.
+enum Role : std::uint8_t { Body, Gather, Init, Join, Final, RoleCount };
 inline constexpr const char *RoleNames[RoleCount] = {
-    "kokkosBody", "kokkosInit", "kokkosJoin", "kokkosFinal"};
+    "kokkosBody", "kokkosGather", "kokkosInit", "kokkosJoin", "kokkosFinal"};
 inline constexpr unsigned FirstIndexParameter = 2;
+
+/// Metadata on a pointer that is known to be into the device's global memory.
+inline constexpr llvm::StringLiteral DeviceAddressMark = "kokkos.device";
 
 /// Why a step gave up on a kernel. This is not an error: the CPU runs it.
 struct Refusal {
   Reason Why = Reason::None;
   std::string Detail = {};
+  /// Code from another file might lift it.
+  bool AwaitsLinking = false;
 
   explicit operator bool() const { return Why != Reason::None; }
 };
@@ -34,6 +40,8 @@ struct KernelIR {
   KernelTraits Traits;
   std::string Detail;
   std::unique_ptr<llvm::Module> Code;
+  /// It was declined for a call that linking may resolve.
+  bool AwaitsLinking = false;
 
   // Where its arguments come from.
   std::vector<std::string> Globals;
@@ -42,10 +50,18 @@ struct KernelIR {
   /// The pointers among the arguments, by offset, as the source knows them.
   std::map<std::uint32_t, Field> Pointers;
 
+  /// The sizes of the objects that some of those point to, and cannot leave.
+  std::map<std::uint32_t, std::uint32_t> ObjectBytes;
+
   // What it reads and writes.
   std::vector<Root> Roots;
+  std::vector<Field> RootFields;
   std::vector<Node> Nodes;
   std::vector<Access> Accesses;
+  std::vector<LoopCost> Loops;
+  std::vector<NestedRange> Ranges;
+  std::vector<Hazard> Hazards;
+  std::vector<ScratchUse> ScratchUses;
 
   std::string Bitcode;
   std::string Ptx;
@@ -63,13 +79,6 @@ struct KernelIR {
     return Present;
   }
 };
-
-/// Whether \p V is one of the overlay's functions that llvm/device defines
-/// anew.
-inline bool isDeviceFunction(const llvm::Value &V) {
-  return llvm::isa<llvm::Function>(V) &&
-         V.getName().starts_with("kokkosClangDevice");
-}
 
 /// If \p V is a load of one of its function's arguments, gives the offset.
 std::optional<std::uint32_t> argumentOffset(const llvm::Value &V);

@@ -3,6 +3,8 @@
 
 #include "Legality.h"
 
+#include "DeviceCalls.h"
+#include "Exports.h"
 #include "Flatten.h"
 #include "Math.h"
 #include "Messages.h"
@@ -59,6 +61,7 @@ static bool isSupported(Intrinsic::ID Id) {
       Intrinsic::sadd_sat,
       Intrinsic::sadd_with_overflow,
       Intrinsic::scmp,
+      Intrinsic::sideeffect,
       Intrinsic::smax,
       Intrinsic::smin,
       Intrinsic::smul_with_overflow,
@@ -113,9 +116,9 @@ static Refusal checkCall(const CallBase &Call) {
     return {Reason::UnsupportedOperation, "inline assembly"};
   const Function *Callee = Call.getCalledFunction();
   if (!Callee)
-    return {Reason::IndirectCall};
+    return {Reason::IndirectCall, "", true};
   if (isSupported(Callee->getIntrinsicID()) || isLibraryMath(*Callee) ||
-      isMessage(Call) || isDeviceFunction(*Callee))
+      isMessage(Call) || deviceCallOf(Call) != DeviceCall::None)
     return {};
 
   const std::string Name = demangle(Callee->getName());
@@ -125,7 +128,7 @@ static Refusal checkCall(const CallBase &Call) {
       Callee->getName() != "omp_get_wtime")
     return {Reason::ThreadId, Name};
   if (Callee->isDeclaration())
-    return {Reason::ExternalCall, Name};
+    return {Reason::ExternalCall, Name, !isHostOnly(*Callee)};
   const bool IsTooLarge = Callee->getInstructionCount() +
                               Call.getFunction()->getInstructionCount() >
                           Flattener::MaxInstructions / 2;
@@ -171,17 +174,22 @@ static Refusal checkValues(const Instruction &I,
 Refusal kokkos_clang::checkLegality(const KernelIR &Kernel) {
   SmallPtrSet<const Constant *, 32> Checked;
   std::uint64_t LocalBytes = 0;
+  Refusal UnlessLinked;
   for (const Function *F : Kernel.functions())
     for (const Instruction &I : instructions(F)) {
       if (Refusal Refused = checkValues(I, Checked))
         return Refused;
-      if (Refusal Refused = checkOperation(I))
-        return Refused;
+      if (Refusal Refused = checkOperation(I)) {
+        if (!Refused.AwaitsLinking)
+          return Refused;
+        if (!UnlessLinked)
+          UnlessLinked = std::move(Refused);
+      }
       if (const auto *Local = dyn_cast<AllocaInst>(&I))
         LocalBytes += Local->getAllocationSize(F->getDataLayout())
                           .value_or(TypeSize::getZero());
     }
   if (LocalBytes > MaxLocalBytes)
     return {Reason::TooLarge, "local variables"};
-  return {};
+  return UnlessLinked;
 }

@@ -16,6 +16,7 @@
 #include "Optimizer.h"
 #include "common/Grid.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/PtrUseVisitor.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/IRBuilder.h"
@@ -242,7 +243,10 @@ Refusal Lifter::liftClosure() {
     for (const FixedUse Other : Uses.Others) {
       if (Reach(Layout, *Other.Where).Writes)
         return {Reason::WritesCapture};
-      liftSpan(Other, Source::Closure, {0, Closure.Layout.Bytes});
+      const Field *Array = indexedArray(Other, Closure.Layout);
+      liftSpan(Other, Source::Closure,
+               Array ? Span(Array->Offset, Array->Bytes)
+                     : Span(0, Closure.Layout.Bytes));
     }
     for (const FixedUse Load : Uses.Loads)
       liftLoad(Load, Source::Closure, Closure);
@@ -253,14 +257,37 @@ Refusal Lifter::liftClosure() {
   return {};
 }
 
+bool kokkos_clang::needsHostAddress(const GlobalObject &Object) {
+  SmallSetVector<const Value *, 8> Reached;
+  Reached.insert(&Object);
+  for (unsigned Next = 0; Next < Reached.size(); ++Next) {
+    const auto *Global = dyn_cast<GlobalValue>(Reached[Next]);
+    if (Global && (isa<Function>(Global) || Global->isDeclaration()))
+      return true;
+    Reached.insert_range(cast<User>(Reached[Next])->operand_values());
+  }
+  return false;
+}
+
+static bool takesAddress(const Use &U) {
+  const auto *Call = dyn_cast<CallBase>(U.getUser());
+  return isa<Instruction>(U.getUser()) && !(Call && Call->isCallee(&U));
+}
+
 void Lifter::liftGlobals() {
   const DataLayout &Layout = Kernel.Code->getDataLayout();
-  for (GlobalVariable &Global : Kernel.Code->globals()) {
-    if (!Global.isDeclaration() || Global.isThreadLocal() ||
-        Global.hasExternalWeakLinkage())
+  for (GlobalObject &Global : Kernel.Code->global_objects()) {
+
+    if (Global.isThreadLocal() || Global.hasExternalWeakLinkage() ||
+        !needsHostAddress(Global))
       continue;
     convertUsersOfConstantsToInstructions(&Global);
-    if (none_of(Global.users(), IsaPred<Instruction>))
+    auto IsInKernel = [&](const Use &U) {
+      return takesAddress(U) &&
+             is_contained(Kernel.functions(),
+                          cast<Instruction>(U.getUser())->getFunction());
+    };
+    if (none_of(Global.uses(), IsInKernel))
       continue;
 
     const Source From{Source::GlobalsTable,
@@ -269,8 +296,9 @@ void Lifter::liftGlobals() {
     const std::uint32_t Slot =
         addPiece(From.Parent, {From.Offset, 8}, Align(8));
     for (Use &U : make_early_inc_range(Global.uses()))
-      if (auto *I = dyn_cast<Instruction>(U.getUser()))
-        U.set(loadArgument(*I->getFunction(), Global.getType(), Slot));
+      if (IsInKernel(U))
+        U.set(loadArgument(*cast<Instruction>(U.getUser())->getFunction(),
+                           Global.getType(), Slot));
 
     // A variable is an array of one: indexing cannot leave it.
     Type *T = Global.getValueType();
@@ -292,6 +320,7 @@ void Lifter::liftObject(std::uint32_t Slot, const HostObject &Object) {
         collectUses(I, 0, Layout, Uses);
 
   SmallVector<Span> Spans;
+  bool CanCopy = true;
   for (const FixedUse Other : Uses.Others) {
     const Reach Derived(Layout, *Other.Where);
     Span Bytes{0, Object.Layout.Bytes};
@@ -299,10 +328,16 @@ void Lifter::liftObject(std::uint32_t Slot, const HostObject &Object) {
       const Field *Array = indexedArray(Other, Object.Layout);
       Bytes = Array ? Span(Array->Offset, Array->Bytes) : Span();
     }
-    if (Derived.Writes || Derived.Escapes || Bytes.second > MaxCopiedBytes ||
+    if (Derived.Escapes ||
         static_cast<std::uint64_t>(Other.Offset) - Bytes.first >= Bytes.second)
       return;
+    CanCopy &= !Derived.Writes && Bytes.second <= MaxCopiedBytes;
     Spans.push_back(Bytes);
+  }
+  if (!CanCopy) {
+    if (isUInt<32>(Object.Layout.Bytes))
+      Kernel.ObjectBytes[Slot] = Object.Layout.Bytes;
+    return;
   }
 
   const std::uint32_t TheSource =

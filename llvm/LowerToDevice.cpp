@@ -39,6 +39,11 @@ void kokkos_clang::keepOnly(Function &Entry) {
 }
 
 static StringRef loopFor(const KernelTraits &Traits) {
+  if (Traits.TheDomain == Domain::Team)
+    return Traits.ThePattern == Pattern::For ? "kokkosRunTeams"
+                                             : "kokkosRunTeamsReduce";
+  if (Traits.ThePattern == Pattern::Scan)
+    return "kokkosRunScan";
   if (Traits.ThePattern == Pattern::For)
     return "kokkosRunFor";
   return reducesInRegisters(Traits) ? "kokkosRunReduce"

@@ -71,7 +71,7 @@ static void markArgumentsGlobal(Module &M) {
     if (!F)
       continue;
     for (Instruction &I : make_early_inc_range(instructions(F))) {
-      if (!I.getType()->isPointerTy() || !argumentOffset(I))
+      if (!I.getType()->isPointerTy() || !I.hasMetadata(DeviceAddressMark))
         continue;
       IRBuilder<> Builder(I.getNextNode());
       Value *Global = Builder.CreateAddrSpaceCast(
@@ -85,7 +85,8 @@ static void markArgumentsGlobal(Module &M) {
 static void makeKernel(Function &Entry, const KernelTraits &Traits) {
   LLVMContext &Context = Entry.getContext();
   Entry.setCallingConv(CallingConv::PTX_Kernel);
-  Entry.addFnAttr("nvvm.maxntid", utostr(BlockSize));
+  if (Traits.TheDomain != Domain::Team)
+    Entry.addFnAttr("nvvm.maxntid", utostr(BlockSize));
   AttrBuilder Parameters(Context);
   Parameters.addByValAttr(
       ArrayType::get(Type::getInt8Ty(Context), parameterBytes(Traits)));

@@ -58,6 +58,18 @@ bool kokkos_clang::isLibraryMath(const Function &F) {
          !isNative(F.getIntrinsicID());
 }
 
+static Intrinsic::ID intrinsicFor(const Function &F) {
+  return StringSwitch<Intrinsic::ID>(familyOf(F))
+      .Case("sqrt", Intrinsic::sqrt)
+      .Case("fma", Intrinsic::fma)
+      .Case("pow", Intrinsic::pow)
+      .Default(Intrinsic::not_intrinsic);
+}
+
+bool kokkos_clang::isMath(const Function &F) {
+  return intrinsicFor(F) || isLibraryMath(F);
+}
+
 /// The back end has no expansion for this one.
 static void expandModf(CallInst &Call) {
   IRBuilder<> Builder(&Call);
@@ -86,13 +98,9 @@ void kokkos_clang::fixMath(Module &M) {
         expandModf(*cast<CallInst>(U));
     if (F.isIntrinsic())
       continue;
-    const Intrinsic::ID Id = StringSwitch<Intrinsic::ID>(familyOf(F))
-                                 .Case("sqrt", Intrinsic::sqrt)
-                                 .Case("fma", Intrinsic::fma)
-                                 .Case("pow", Intrinsic::pow)
-                                 .Default(Intrinsic::not_intrinsic);
-    if (!Id && !isLibraryMath(F))
+    if (!isMath(F))
       continue;
+    const Intrinsic::ID Id = intrinsicFor(F);
     const bool HasOutputs = any_of(
         F.args(), [](const Argument &A) { return A.getType()->isPointerTy(); });
     F.setMemoryEffects(HasOutputs ? MemoryEffects::argMemOnly(ModRefInfo::Mod)

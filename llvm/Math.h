@@ -9,6 +9,9 @@ namespace kokkos_clang {
 /// GPU takes from libdevice.
 bool isLibraryMath(const llvm::Function &F);
 
+/// As isLibraryMath, but also for those that fixMath makes instructions of.
+bool isMath(const llvm::Function &F);
+
 /// Decides which multiply-adds are fused, so that no optimisation can, and
 /// tells LLVM that math functions do not set errno.
 void fixMath(llvm::Module &M);

@@ -1,5 +1,7 @@
 #include "Messages.h"
 
+#include "DeviceCalls.h"
+#include "Outline.h"
 #include "common/Format.h"
 #include "common/Grid.h"
 
@@ -23,6 +25,8 @@ struct Messenger {
 
 } // namespace
 
+static constexpr unsigned AllArguments = ~0U;
+
 static constexpr Messenger Messengers[] = {
     {"printf", nullptr, 0, false},
     {"__printf_chk", nullptr, 1, false},
@@ -33,6 +37,11 @@ static constexpr Messenger Messengers[] = {
     {"_ZSt21__glibcxx_assert_failPKciS0_S0_",
      "%s:%d: %s: Assertion '%s' failed\n", 0, true},
     {"abort", "", 0, true},
+    // What leaves a parallel region ends the program.
+    {"_ZSt25__throw_bad_function_callv", "std::bad_function_call\n", 0, true},
+    {"_ZSt24__throw_out_of_range_fmtPKcz", "std::out_of_range\n", AllArguments,
+     true},
+
     {"llvm.trap", "trap\n", 0, true},
 };
 
@@ -69,19 +78,32 @@ bool kokkos_clang::isMessage(const CallBase &Call) {
   const Messenger *Kind = findMessenger(Call);
   if (!Kind || !Call.use_empty() || Call.arg_size() >= Mailbox::MaxArguments)
     return false;
-  auto Values =
-      ArrayRef<Use>(Call.arg_begin(), Call.arg_end()).drop_front(Kind->Skipped);
+  if (Kind->Name.contains("__throw_") && mayCatch(*Call.getFunction()))
+    return false;
+  auto Values = ArrayRef<Use>(Call.arg_begin(), Call.arg_end())
+                    .drop_front(std::min(Kind->Skipped, Call.arg_size()));
   StringRef Format = Kind->Format ? Kind->Format : "";
   return (Kind->Format ||
           getConstantStringInfo(Values.consume_front(), Format)) &&
          fitsFormat(Format, Values);
 }
 
-static void lowerMessage(CallBase &Call, std::uint32_t MailboxOffset) {
+bool kokkos_clang::maySendMessage(const CallBase &Call) {
+  return findMessenger(Call) != nullptr;
+}
+
+bool kokkos_clang::prints(const Instruction &I) {
+  const Messenger *Kind =
+      isa<CallBase>(I) ? findMessenger(cast<CallBase>(I)) : nullptr;
+  return Kind && !Kind->IsFatal;
+}
+
+static void lowerMessage(KernelIR &Kernel, CallBase &Call) {
   const Messenger &Kind = *findMessenger(Call);
   Function &F = *Call.getFunction();
   IRBuilder<> Builder(&Call);
-  SmallVector<Value *> Values(drop_begin(Call.args(), Kind.Skipped));
+  SmallVector<Value *> Values(
+      drop_begin(Call.args(), std::min(Kind.Skipped, Call.arg_size())));
   if (Kind.Format)
     Values.insert(Values.begin(), Builder.CreateGlobalString(Kind.Format));
 
@@ -96,15 +118,10 @@ static void lowerMessage(CallBase &Call, std::uint32_t MailboxOffset) {
                             : Each,
                         Builder.CreateConstGEP1_64(Word, Words, Place));
   }
-  Type *Pointer = Builder.getPtrTy();
-  Value *Box = Builder.CreateLoad(
-      Pointer, Builder.CreateConstGEP1_64(Builder.getInt8Ty(), F.getArg(0),
-                                          MailboxOffset));
-  Builder.CreateCall(
-      F.getParent()->getOrInsertFunction(
-          Kind.IsFatal ? "kokkosFail" : "kokkosPrint", Builder.getVoidTy(),
-          Pointer, Pointer, Builder.getInt32Ty(), Word),
-      {Box, Words, Builder.getInt32(Values.size()), Builder.getInt64(Strings)});
+  callLibrary(
+      Kernel, Builder, Kind.IsFatal ? "kokkosFail" : "kokkosPrint",
+      Builder.getVoidTy(),
+      {Words, Builder.getInt32(Values.size()), Builder.getInt64(Strings)});
   Call.eraseFromParent();
 }
 
@@ -115,12 +132,9 @@ void kokkos_clang::lowerMessages(KernelIR &Kernel) {
       auto *Call = dyn_cast<CallBase>(&I);
       if (!Call || !isMessage(*Call))
         continue;
-      if (Traits.MailboxOffset == KernelTraits::NoMailbox) {
-        Traits.MailboxOffset = alignTo(Traits.ArgumentBytes, 8);
-        Traits.ArgumentBytes = Traits.MailboxOffset + 8;
-      }
-      if (!findMessenger(*Call)->IsFatal)
+      Traits.SendsMessages = true;
+      if (prints(*Call))
         Traits.Prints = Traits.ShowsOrder = true;
-      lowerMessage(*Call, Traits.MailboxOffset);
+      lowerMessage(Kernel, *Call);
     }
 }

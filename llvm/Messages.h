@@ -11,6 +11,12 @@ namespace kokkos_clang {
 /// host. Each pointer that it takes is a string.
 bool isMessage(const llvm::CallBase &Call);
 
+/// Whether it might be, once its format is known.
+bool maySendMessage(const llvm::CallBase &Call);
+
+/// Whether \p I is such a call, and returns.
+bool prints(const llvm::Instruction &I);
+
 /// Sends each such call's arguments to the mailbox instead.
 void lowerMessages(KernelIR &Kernel);
 

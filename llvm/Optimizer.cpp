@@ -1,6 +1,7 @@
 #include "Optimizer.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
 
 using namespace llvm;
 using namespace kokkos_clang;
@@ -36,6 +37,17 @@ void Optimizer::forgetAnalyses() {
 void Optimizer::run(FunctionPassManager &Passes, Function &F) {
   Passes.run(F, Functions);
   Functions.clear(F, F.getName());
+}
+
+void Optimizer::run(StringRef Pipeline, Function &F) {
+  FunctionPassManager Passes;
+  cantFail(Builder.parsePassPipeline(Passes, Pipeline));
+  run(Passes, F);
+}
+
+void Optimizer::removeUnused(Module &M) {
+  GlobalDCEPass().run(M, Modules);
+  forgetAnalyses();
 }
 
 void Optimizer::optimize(Module &M) {

@@ -16,6 +16,9 @@ public:
   void tidy(llvm::Function &F) { run(Tidy, F); }
   /// Brings a kernel to the form that the analyses expect.
   void simplify(llvm::Function &F) { run(Simplify, F); }
+  /// Runs passes named as for `opt`.
+  void run(llvm::StringRef Pipeline, llvm::Function &F);
+  void removeUnused(llvm::Module &M);
   /// The full pipeline, once the kernel has its loop.
   void optimize(llvm::Module &M);
 

@@ -1,5 +1,7 @@
 #include "Origins.h"
 
+#include "DeviceCalls.h"
+
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -28,7 +30,8 @@ SmallVector<MemoryUse, 2> kokkos_clang::memoryUses(const Instruction &I) {
 
   // Math functions write their outputs, and messages read their strings.
   SmallVector<MemoryUse, 2> Uses;
-  if (const auto *Call = dyn_cast<CallBase>(&I); Call && !isa<IntrinsicInst>(I))
+  if (const auto *Call = dyn_cast<CallBase>(&I);
+      Call && !isa<IntrinsicInst>(I) && deviceCallOf(I) == DeviceCall::None)
     for (Value *Operand : Call->args())
       if (Operand->getType()->isPointerTy())
         Uses.push_back(
@@ -54,6 +57,7 @@ Origins::Origins(const Function &F) : F(F) {
     for (const Instruction &I : instructions(F))
       Changed |= update(I);
   }
+  findHostValued();
 }
 
 Origins::Set Origins::of(const Value *Pointer) const {
@@ -66,13 +70,30 @@ Origins::Set Origins::of(const Value *Pointer) const {
   return only(isa<ConstantExpr>(Pointer) ? nullptr : Pointer);
 }
 
-Origins::Set Origins::contentsOf(const Value *Pointer) const {
+bool Origins::isUnmoved(const Value *Pointer) const {
+  Set Choices = only(Pointer);
+  for (unsigned Next = 0; Next < Choices.size(); ++Next) {
+    const Value *Choice = Choices[Next];
+    if (isa<PHINode, SelectInst>(Choice))
+      Choices.insert_range(drop_begin(cast<User>(Choice)->operand_values(),
+                                      isa<SelectInst>(Choice)));
+    else if (!isa<ConstantPointerNull>(Choice) && of(Choice) != only(Choice))
+      return false;
+  }
+  return true;
+}
+
+/// \p IfLoaded stands for a pointer that comes from the program's memory.
+Origins::Set Origins::contentsOf(const Value *Pointer,
+                                 const Value *IfLoaded) const {
   Set Held;
   for (const Value *Origin : of(Pointer)) {
     if (isa_and_nonnull<AllocaInst>(Origin))
       merge(Held, Contents.lookup(Origin));
-    else // A constant can only point to constants.
-      Held.insert(isa_and_nonnull<GlobalVariable>(Origin) ? Origin : nullptr);
+    else if (isa_and_nonnull<GlobalVariable>(Origin))
+      Held.insert(Origin); // A constant can only point to constants.
+    else
+      Held.insert(isRoot(Origin) || Origin == F.getArg(0) ? IfLoaded : nullptr);
   }
   return Held;
 }
@@ -87,7 +108,8 @@ bool Origins::addContents(const Value *Pointer, const Set &Stored) {
 
 bool Origins::update(const Instruction &I) {
   if (const auto *Copy = dyn_cast<MemTransferInst>(&I))
-    return addContents(Copy->getRawDest(), contentsOf(Copy->getRawSource()));
+    return addContents(Copy->getRawDest(),
+                       contentsOf(Copy->getRawSource(), nullptr));
   if (const auto *Store = dyn_cast<StoreInst>(&I)) {
     const Value *Stored = Store->getValueOperand();
     if (Stored->getType()->isPointerTy())
@@ -96,16 +118,17 @@ bool Origins::update(const Instruction &I) {
     const auto *Load = dyn_cast<LoadInst>(Stored);
     return Load && Load->getType()->isIntegerTy(64) && !argumentOffset(*Load) &&
            addContents(Store->getPointerOperand(),
-                       contentsOf(Load->getPointerOperand()));
+                       contentsOf(Load->getPointerOperand(), nullptr));
   }
   if (!I.getType()->isPointerTy())
     return false;
 
   Set Found;
-  if (isa<AllocaInst>(I) || argumentOffset(I)) {
+  if (isa<AllocaInst>(I) || argumentOffset(I) ||
+      deviceCallOf(I) != DeviceCall::None) {
     Found.insert(&I);
   } else if (isa<LoadInst>(I)) {
-    Found = contentsOf(I.getOperand(0));
+    Found = contentsOf(I.getOperand(0), &I);
   } else if (isa<GetElementPtrInst, PHINode, SelectInst, FreezeInst>(I) ||
              match(&I, m_Intrinsic<Intrinsic::ptrmask>())) {
     for (const Value *Operand : I.operands())
@@ -122,38 +145,62 @@ bool Origins::isLocal(const Value *Pointer) const {
                 [](const Value *V) { return isa_and_nonnull<AllocaInst>(V); });
 }
 
-/// Differences and low bits are the same on the host and on the device.
-static bool isSameOnBothSides(const User *U) {
-  const APInt *Mask = nullptr;
-  return match(U, m_Sub(m_PtrToInt(m_Value()), m_PtrToInt(m_Value()))) ||
-         (match(U, m_And(m_Value(), m_APInt(Mask))) && Mask->ult(256));
+Origins::Set Origins::storedOutside(const Instruction &I) const {
+  Set Stored;
+  if (const auto *Copy = dyn_cast<MemTransferInst>(&I)) {
+    if (!isLocal(Copy->getRawDest()))
+      for (const Value *Origin : of(Copy->getRawSource()))
+        merge(Stored, Contents.lookup(Origin));
+  } else if (isa<StoreInst>(I)) {
+    if (I.getOperand(0)->getType()->isPointerTy() && !isLocal(I.getOperand(1)))
+      Stored = of(I.getOperand(0));
+  } else if (isa<InsertValueInst, InsertElementInst, AtomicRMWInst,
+                 AtomicCmpXchgInst>(I)) {
+    for (const Value *Operand : drop_begin(I.operands()))
+      if (Operand->getType()->isPointerTy())
+        merge(Stored, of(Operand));
+  }
+  return Stored;
 }
 
-bool Origins::leaksAddress(const Instruction &I) const {
-  auto IsDeviceAddress = [](const Value *Origin) { return Origin != nullptr; };
-  if (const auto *Copy = dyn_cast<MemTransferInst>(&I))
-    return !isLocal(Copy->getRawDest()) &&
-           any_of(of(Copy->getRawSource()), [&](const Value *Origin) {
-             return any_of(Contents.lookup(Origin), IsDeviceAddress);
-           });
-  if (const auto *Store = dyn_cast<StoreInst>(&I))
-    return Store->getValueOperand()->getType()->isPointerTy() &&
-           !isLocal(Store->getPointerOperand()) &&
-           any_of(of(Store->getValueOperand()), IsDeviceAddress);
-  if (isa<PtrToIntInst, PtrToAddrInst>(I))
-    return any_of(of(I.getOperand(0)), IsDeviceAddress) &&
-           !all_of(I.users(), isSameOnBothSides);
+Origins::Set Origins::seenAsNumbers(const Instruction &I) const {
+  if (deviceCallOf(I) == DeviceCall::Callee)
+    return of(I.getOperand(0));
+  Set Seen;
   if (isa<ICmpInst>(I) && I.getOperand(0)->getType()->isPointerTy()) {
-    Set Compared = of(I.getOperand(0));
-    merge(Compared, of(I.getOperand(1)));
-    return Compared.contains(nullptr) && Compared.size() > 1;
+    Seen = of(I.getOperand(0));
+    merge(Seen, of(I.getOperand(1)));
+    return Seen.size() > 1 ? Seen : Set();
   }
-  if (isa<InsertValueInst, InsertElementInst, AtomicRMWInst, AtomicCmpXchgInst>(
-          I))
-    return any_of(drop_begin(I.operands()), [](const Value *Operand) {
-      return Operand->getType()->isPointerTy();
-    });
-  return false;
+  // The low bits of an address are the same on both sides.
+  auto IsAlignmentTest = [](const User *U) {
+    const APInt *Mask = nullptr;
+    return match(U, m_And(m_Value(), m_APInt(Mask))) && Mask->ult(256);
+  };
+  if (isa<PtrToIntInst, PtrToAddrInst>(I) &&
+      !all_of(I.users(), IsAlignmentTest))
+    Seen = of(I.getOperand(0));
+  return Seen;
+}
+
+void Origins::findHostValued() {
+  for (const Instruction &I : instructions(F)) {
+    if (isRoot(&I) && !argumentOffset(I) && of(&I).contains(&I))
+      HostValued.insert(&I);
+    merge(HostValued, storedOutside(I));
+    merge(HostValued, seenAsNumbers(I));
+  }
+  HostValued.remove_if([](const Value *Origin) { return !isRoot(Origin); });
+  // A pointer that may be either of two roots is translated or not for both.
+  for (bool Changed = !HostValued.empty(); Changed;) {
+    Changed = false;
+    for (const Instruction &I : instructions(F))
+      if (const Set From = of(&I); any_of(From, [&](const Value *Origin) {
+            return keepsHostValue(Origin);
+          }))
+        for (const Value *Origin : From)
+          Changed |= isRoot(Origin) && HostValued.insert(Origin);
+  }
 }
 
 Refusal Origins::check() const {
@@ -168,7 +215,12 @@ Refusal Origins::check() const {
       if (I.isAtomic() && any_of(Reached, IsaPred<AllocaInst, Argument>))
         return {Reason::UnsupportedOperation, "an atomic on a local variable"};
     }
-    if (leaksAddress(I))
+    if (deviceCallOf(I) == DeviceCall::Callee &&
+        !all_of(of(I.getOperand(0)), isRoot))
+      return {Reason::IndirectCall};
+
+    if (any_of(storedOutside(I),
+               [](const Value *Origin) { return Origin && !isRoot(Origin); }))
       return {Reason::StoresPointer};
   }
   return {};

@@ -1,6 +1,6 @@
 #include "Outline.h"
 
-#include "KernelIR.h"
+#include "DeviceCalls.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
@@ -30,7 +30,7 @@ static bool isFinal(const GlobalObject &Object) {
   if (const auto *Variable = dyn_cast<GlobalVariable>(&Object))
     return Variable->isConstant() && Variable->hasDefinitiveInitializer();
   return !Object.isDeclaration() && !Object.isInterposable() &&
-         !isDeviceFunction(Object) &&
+         deviceCallOf(Object) == DeviceCall::None &&
          none_of(cast<Function>(Object), [](const BasicBlock &Block) {
            return Block.hasAddressTaken();
          });
@@ -79,6 +79,19 @@ Value *Outliner::map(const Value &Original) {
   return MapValue(&Original, Copies, RF_NoModuleLevelChanges, nullptr, this);
 }
 
+static bool hasHandler(const InvokeInst &Invoke) {
+  // A noexcept function catches everything too, but only to end the program.
+  return Invoke.getLandingPadInst()->getNumClauses() > 0 &&
+         !isa<UnreachableInst>(Invoke.getUnwindDest()->getTerminator());
+}
+
+bool kokkos_clang::mayCatch(const Function &Copy) {
+  return any_of(instructions(Copy), [](const Instruction &I) {
+    return isa<CallBase>(I) &&
+           cast<CallBase>(I).getIntrinsicID() == Intrinsic::sideeffect;
+  });
+}
+
 void Outliner::copyBody(const Function &From, Function &To) {
   if (From.getName() == "kokkosClangOnDevice") {
     IRBuilder<> Builder(BasicBlock::Create(To.getContext(), "", &To));
@@ -98,8 +111,12 @@ void Outliner::copyBody(const Function &From, Function &To) {
       Call->setAttributes(portable(To.getContext(), Call->getAttributes()));
   }
   for (BasicBlock &Block : To)
-    if (auto *Invoke = dyn_cast<InvokeInst>(Block.getTerminator()))
+    if (auto *Invoke = dyn_cast<InvokeInst>(Block.getTerminator())) {
+      // A mark that costs nothing, and that no pass removes.
+      if (hasHandler(*Invoke))
+        IRBuilder<>(Invoke).CreateIntrinsic(Intrinsic::sideeffect, {});
       changeToCall(Invoke);
+    }
   EliminateUnreachableBlocks(To);
 }
 

@@ -26,6 +26,9 @@ private:
       Unfinished;
 };
 
+/// Whether a copy, or anything inlined into it, had a handler for exceptions.
+bool mayCatch(const llvm::Function &Copy);
+
 } // namespace kokkos_clang
 
 #endif

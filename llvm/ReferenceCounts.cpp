@@ -1,5 +1,7 @@
 #include "ReferenceCounts.h"
 
+#include "Origins.h"
+
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -12,23 +14,27 @@ using namespace kokkos_clang;
 static constexpr StringLiteral RecordPrefix =
     "_ZN6Kokkos4Impl22SharedAllocationRecordIvvE";
 
-bool kokkos_clang::stopCountingReferences(Module &M) {
+bool kokkos_clang::countsReferences(const Value &V) {
+  return V.getName().starts_with(RecordPrefix);
+}
+
+void kokkos_clang::stopCountingReferences(Module &M) {
   GlobalVariable *Flag =
       M.getNamedGlobal((RecordPrefix + "18t_tracking_enabledE").str());
   if (!Flag)
-    return false;
+    return;
   SmallVector<User *> Users(Flag->users());
   for (User *U : Flag->users())
     if (match(U, m_Intrinsic<Intrinsic::threadlocal_address>()))
       append_range(Users, U->users());
-  bool Changed = false;
+
   for (User *U : Users)
     if (auto *Load = dyn_cast<LoadInst>(U)) {
       Load->replaceAllUsesWith(Constant::getNullValue(Load->getType()));
       Load->eraseFromParent();
-      Changed = true;
+    } else if (auto *Store = dyn_cast<StoreInst>(U)) {
+      Store->eraseFromParent();
     }
-  return Changed;
 }
 
 /// Kokkos marks an untracked copy by setting the low bit of its record.
@@ -42,16 +48,29 @@ static bool isUntrackedRecord(const Value *V) {
          isa<LoadInst, PHINode, SelectInst>(Record);
 }
 
+/// A View is more than its record, where `a(i) = b(i) | 1` stores one word.
+static bool isPartOfLargerStore(const StoreInst &Store) {
+  const Value *Object = getUnderlyingObject(Store.getPointerOperand());
+  return !isa<AllocaInst>(Object) &&
+         any_of(*Store.getParent(), [&](const Instruction &I) {
+           return &I != &Store &&
+                  any_of(memoryUses(I), [&](const MemoryUse &Use) {
+                    return Use.Kind != Access::Read &&
+                           getUnderlyingObject(Use.Pointer) == Object;
+                  });
+         });
+}
+
 Refusal kokkos_clang::checkNoCopyOutlives(const KernelIR &Kernel) {
   for (Function *F : Kernel.functions())
     for (Instruction &I : instructions(F)) {
       if (auto *Call = dyn_cast<CallBase>(&I))
-        if (Call->getCalledOperand()->getName().starts_with(RecordPrefix))
+        if (countsReferences(*Call->getCalledOperand()))
           return {Reason::CountsReferences};
       auto *Store = dyn_cast<StoreInst>(&I);
       if (Store && Store->getValueOperand()->getType()->isIntegerTy(64) &&
           isUntrackedRecord(Store->getValueOperand()) &&
-          !isa<AllocaInst>(getUnderlyingObject(Store->getPointerOperand())))
+          isPartOfLargerStore(*Store))
         return {Reason::CountsReferences};
     }
   return {};

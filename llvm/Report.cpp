@@ -14,7 +14,7 @@ static constexpr const char *Verbs[] = {"reads", "may write", "writes",
                                         "atomically updates"};
 
 static const Field &fieldOf(const KernelIR &Kernel, std::uint32_t TheRoot) {
-  return Kernel.Pointers.at(Kernel.Roots[TheRoot].Offset);
+  return Kernel.RootFields[TheRoot];
 }
 
 static StringRef nameOf(const KernelIR &Kernel, std::uint32_t TheRoot) {
@@ -28,7 +28,8 @@ static std::string listAccesses(const KernelIR &Kernel) {
        {Access::Read, Access::MustWrite, Access::MayWrite, Access::Atomic}) {
     SmallSetVector<StringRef, 8> Names;
     for (const Access &Each : Kernel.Accesses)
-      if (Each.TheKind == Kind)
+      if (Each.TheKind == Kind &&
+          Kernel.Roots[Each.TheRoot].TheKind != Root::AllArguments)
         Names.insert(nameOf(Kernel, Each.TheRoot));
     SmallVector<StringRef, 8> Sorted = Names.takeVector();
     sort(Sorted);
@@ -55,7 +56,14 @@ void kokkos_clang::emitRemarks(const KernelIR &Kernel, const Function &Host) {
   const BasicBlock *Block = &Host.getEntryBlock();
   const std::string Subject = "kernel '" + Kernel.Info.Name + "' ";
 
-  if (Kernel.Ptx.empty()) {
+  if (Kernel.AwaitsLinking) {
+    Context.diagnose(OptimizationRemark(PassName, "deferred", Where, Block)
+                     << Subject << "is finished at its first launch, if "
+                     << (Kernel.Detail.empty()
+                             ? "what it calls through a pointer"
+                             : Kernel.Detail)
+                     << " was compiled by kokkos-clang++");
+  } else if (Kernel.Ptx.empty()) {
     const ReasonText Why = describe(Kernel.Traits.Declined == Reason::None
                                         ? Reason::NoLibdevice
                                         : Kernel.Traits.Declined);
@@ -128,6 +136,9 @@ std::string kokkos_clang::printSummary(const KernelIR &Kernel) {
   for (const int D : ArrayRef(Traits.Order, Traits.Rank))
     Out << " i" << D;
   Out << "\nshows its order: " << (Traits.ShowsOrder ? "yes" : "no") << "\n";
+  for (const NestedRange &Range : Kernel.Ranges)
+    Out << "may spread: " << (Range.IsOverTeam ? "team" : "vector")
+        << " range of " << printNode(Kernel.Nodes, Range.Length) << "\n";
   for (std::uint32_t TheRoot = 0; TheRoot < Kernel.Roots.size(); ++TheRoot) {
     const Field &Pointer = fieldOf(Kernel, TheRoot);
     Out << nameOf(Kernel, TheRoot) << ": ";

@@ -1,11 +1,13 @@
 #include "Summarize.h"
 
-#include "Expressions.h"
+#include "DeviceCalls.h"
+#include "Hazards.h"
+#include "Math.h"
 #include "Optimizer.h"
-#include "Origins.h"
+#include "Spreading.h"
+#include "Translate.h"
 
-#include "llvm/Analysis/CFG.h"
-#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -14,85 +16,200 @@
 
 using namespace llvm;
 using namespace kokkos_clang;
+using std::uint32_t;
 
-static std::uint32_t rootAt(KernelIR &Kernel, std::uint32_t Offset) {
-  const auto Known = find_if(
-      Kernel.Roots, [&](const Root &Each) { return Each.Offset == Offset; });
-  if (Known != Kernel.Roots.end())
-    return Known - Kernel.Roots.begin();
-  Kernel.Roots.push_back(
-      {Offset, Kernel.Pointers[Offset].TheKind == Field::ViewData});
+namespace {
+
+/// Adds one of the kernel's functions to its summary.
+class Summarizer {
+public:
+  Summarizer(KernelIR &Kernel, Function &F, const Origins &Pointers,
+             FunctionAnalysisManager &Analyses)
+      : Kernel(Kernel), F(F), Pointers(Pointers),
+        Evolution(Analyses.getResult<ScalarEvolutionAnalysis>(F)),
+        Dominators(Analyses.getResult<DominatorTreeAnalysis>(F)),
+        Loops(Analyses.getResult<LoopAnalysis>(F)),
+        Expressions(Kernel.Nodes, Evolution) {}
+
+  void addAccesses();
+  void addLoops(const NestedLoops &Ranges);
+  void addRanges(const NestedLoops &Ranges) {
+    summarizeRanges(Kernel, Ranges, Pointers, Evolution, Expressions,
+                    [&](const Value *Origin) { return rootOf(Origin); });
+  }
+
+private:
+  std::optional<uint32_t> rootOf(const Value *Origin);
+  uint32_t addRoot(Root New, Field Source);
+  void addAccess(Instruction &I, const MemoryUse &Use, const Value *Origin);
+  bool alwaysRuns(const Instruction &I) const;
+
+  KernelIR &Kernel;
+  Function &F;
+  const Origins &Pointers;
+  ScalarEvolution &Evolution;
+  const DominatorTree &Dominators;
+  const LoopInfo &Loops;
+  ExpressionBuilder Expressions;
+  DenseMap<const Value *, uint32_t> Roots;
+  std::set<Access> Seen;
+};
+
+} // namespace
+
+uint32_t Summarizer::addRoot(Root New, Field Source) {
+  Kernel.Roots.push_back(New);
+  Kernel.RootFields.push_back(std::move(Source));
   return Kernel.Roots.size() - 1;
 }
 
-/// Whether every iteration that ends has run \p I.
-static bool alwaysRuns(const Instruction &I, const DominatorTree &Dominators) {
-  return all_of(*I.getFunction(), [&](const BasicBlock &Block) {
-    return !isa<ReturnInst>(Block.getTerminator()) ||
-           Dominators.dominates(I.getParent(), &Block);
-  });
+std::optional<uint32_t> Summarizer::rootOf(const Value *Origin) {
+  if (!Origins::isRoot(Origin))
+    return std::nullopt;
+  if (const auto Known = Roots.find(Origin); Known != Roots.end())
+    return Known->second;
+
+  if (const std::optional<uint32_t> Offset = argumentOffset(*Origin)) {
+    const auto Same = find_if(Kernel.Roots, [&](const Root &Each) {
+      return Each.TheKind == Root::Argument && Each.Offset == *Offset;
+    });
+    const Field &Source = Kernel.Pointers[*Offset];
+    return Roots[Origin] = Same != Kernel.Roots.end()
+                               ? Same - Kernel.Roots.begin()
+                               : addRoot({*Offset, Kernel.ObjectBytes[*Offset],
+                                          Root::Argument,
+                                          Source.TheKind == Field::ViewData},
+                                         Source);
+  }
+  const uint32_t New = Roots[Origin] =
+      addRoot({.TheKind = Root::Loaded, .KeepsHostValue = true}, {});
+  if (const std::optional<uint32_t> Parent = rootOf(
+          Pointers.of(cast<LoadInst>(Origin)->getPointerOperand()).front()))
+    Kernel.RootFields[New].Name =
+        "what " + Kernel.RootFields[*Parent].Name + " points to";
+  return New;
+}
+
+/// Whether every iteration that ends has run \p I, once.
+bool Summarizer::alwaysRuns(const Instruction &I) const {
+  return &F == Kernel.function(Body) && !Loops.getLoopFor(I.getParent()) &&
+         all_of(F, [&](const BasicBlock &Block) {
+           return !isa<ReturnInst>(Block.getTerminator()) ||
+                  Dominators.dominates(I.getParent(), &Block);
+         });
 }
 
 /// desul starts a compare-and-swap loop with a plain load, which is as harmless
 /// as the swap itself.
 static bool seedsAtomic(const Instruction &I) {
-  return isa<LoadInst>(I) &&
+  return isa<LoadInst>(I) && !I.getType()->isPointerTy() &&
          any_of(I.getOperand(0)->users(), IsaPred<AtomicCmpXchgInst>) &&
          all_of(I.users(), IsaPred<PHINode, AtomicCmpXchgInst>);
 }
 
-static void summarizeFunction(KernelIR &Kernel, Function &F,
-                              const Origins &Pointers,
-                              FunctionAnalysisManager &Analyses) {
-  auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
-  const auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
-  const auto &Loops = Analyses.getResult<LoopAnalysis>(F);
-  const bool IsBody = &F == Kernel.function(Body);
-  Kernel.Traits.HasLoops |= IsBody && !Loops.empty();
+void Summarizer::addAccess(Instruction &I, const MemoryUse &Use,
+                           const Value *Origin) {
+  const bool YieldsRoot =
+      Origins::isRoot(&I) && !argumentOffset(I) && Pointers.of(&I).contains(&I);
+  std::optional<uint32_t> TheRoot = rootOf(Origin);
+  if (Origin == F.getArg(0) && YieldsRoot)
+    TheRoot = addRoot({.TheKind = Root::AllArguments}, {});
+  if (!TheRoot)
+    return;
 
-  ExpressionBuilder Expressions(Kernel.Nodes, Evolution);
-  std::set<std::array<std::uint32_t, 4>> Seen;
+  Access Found{*TheRoot, seedsAtomic(I) ? Access::Atomic : Use.Kind,
+               ExpressionBuilder::UnknownNode,
+               Use.Bytes ? Expressions.build(Use.Bytes)
+                         : ExpressionBuilder::UnknownNode,
+               YieldsRoot ? *rootOf(&I) + 1 : 0};
+  const SCEV *Address = Evolution.getSCEV(Use.Pointer);
+  const auto *Base = dyn_cast<SCEVUnknown>(Evolution.getPointerBase(Address));
+  if (Base &&
+      (Base->getValue() == Origin || Pointers.isUnmoved(Base->getValue()))) {
+    Found.Offset = Expressions.build(Evolution.removePointerBase(Address));
+    if (Found.TheKind == Access::MayWrite && Base->getValue() == Origin &&
+        argumentOffset(*Origin) && alwaysRuns(I))
+      Found.TheKind = Access::MustWrite;
+  }
+  if (Seen.insert(Found).second)
+    Kernel.Accesses.push_back(Found);
+}
+
+void Summarizer::addAccesses() {
   for (Instruction &I : instructions(F)) {
-    // Even one that is only compared must become a device address.
-    if (std::optional<std::uint32_t> Offset = argumentOffset(I))
-      if (I.getType()->isPointerTy())
-        rootAt(Kernel, *Offset);
-
     for (const MemoryUse &Use : memoryUses(I))
-      for (const Value *Origin : Pointers.of(Use.Pointer)) {
-        const std::optional<std::uint32_t> Offset = argumentOffset(*Origin);
-        if (!Offset)
-          continue;
-        Access Found{rootAt(Kernel, *Offset),
-                     seedsAtomic(I) ? Access::Atomic : Use.Kind,
-                     ExpressionBuilder::UnknownNode,
-                     Use.Bytes ? Expressions.build(Use.Bytes)
-                               : ExpressionBuilder::UnknownNode};
-        const SCEV *Address = Evolution.getSCEV(Use.Pointer);
-        const auto *Base =
-            dyn_cast<SCEVUnknown>(Evolution.getPointerBase(Address));
-        if (Base && Base->getValue() == Origin) {
-          Found.Offset =
-              Expressions.build(Evolution.removePointerBase(Address));
-          if (Found.TheKind == Access::MayWrite && IsBody &&
-              !Loops.getLoopFor(I.getParent()) && alwaysRuns(I, Dominators))
-            Found.TheKind = Access::MustWrite;
-        }
-        if (Seen.insert(
-                    {Found.TheRoot, Found.TheKind, Found.Offset, Found.Bytes})
-                .second)
-          Kernel.Accesses.push_back(Found);
-      }
+      for (const Value *Origin : Pointers.of(Use.Pointer))
+        addAccess(I, Use, Origin);
+
+    if (Pointers.keepsHostValue(&I))
+      Kernel.Roots[*rootOf(&I)].KeepsHostValue = true;
+    if (deviceCallOf(I) == DeviceCall::Callee)
+      for (const Value *Origin : Pointers.of(I.getOperand(0)))
+        Kernel.Roots[*rootOf(Origin)].IsCalled = true;
+    if (deviceCallOf(I) == DeviceCall::Scratch) {
+      const uint32_t Level = Expressions.build(I.getOperand(0));
+      Kernel.ScratchUses.push_back({Level, Expressions.build(I.getOperand(2))});
+    }
+  }
+}
+
+void Summarizer::addLoops(const NestedLoops &Ranges) {
+  DenseMap<const Loop *, uint32_t> Numbers{{nullptr, 0}};
+  Kernel.Loops.emplace_back();
+  for (const Loop *L : Loops.getLoopsInPreorder()) {
+    const SCEV *Length = Evolution.getBackedgeTakenCount(L);
+    for (const NestedLoop &Range : Ranges.All)
+      if (Range.Index && Loops.getLoopFor(Range.Index->getParent()) == L)
+        Length = Evolution.getMinusSCEV(
+            Evolution.getSCEV(Range.Begin->getOperand(2)),
+            Evolution.getSCEV(Range.Begin->getOperand(1)));
+    Kernel.Loops.push_back(
+        {Numbers[L->getParentLoop()], Expressions.build(Length)});
+    Numbers[L] = Kernel.Loops.size() - 1;
+  }
+  // A division, a math function or an atomic takes as long as many additions.
+  constexpr uint32_t Slow = 20;
+  for (const Instruction &I : instructions(F)) {
+    const bool IsSlow = I.isAtomic() || I.isIntDivRem() ||
+                        I.getOpcode() == Instruction::FDiv ||
+                        (isa<CallInst>(I) &&
+                         isLibraryMath(*cast<CallInst>(I).getCalledFunction()));
+    Kernel.Loops[Numbers[Loops.getLoopFor(I.getParent())]].Instructions +=
+        IsSlow ? Slow : 1;
   }
 }
 
 Refusal kokkos_clang::summarize(KernelIR &Kernel, Optimizer &Passes) {
+  const bool HasTeams = Kernel.Traits.TheDomain == Domain::Team;
+  std::deque<Origins> AllPointers;
+  std::deque<NestedLoops> AllRanges;
+  const scope_exit Forget([&] { Passes.forgetAnalyses(); });
   for (Function *F : Kernel.functions()) {
-    const Origins Pointers(*F);
+    const Origins &Pointers = AllPointers.emplace_back(*F);
     if (Refusal Refused = Pointers.check())
       return Refused;
-    summarizeFunction(Kernel, *F, Pointers, Passes.analyses());
-    Passes.forgetAnalyses();
+    const NestedLoops &Ranges =
+        AllRanges.emplace_back(*F, Pointers, Passes.analyses());
+    if (!Ranges.areWellFormed() || (!Ranges.All.empty() && !HasTeams))
+      return {Reason::UnsupportedOperation,
+              "a nested range that cannot be told apart"};
+    Summarizer Summary(Kernel, *F, Pointers, Passes.analyses());
+    Summary.addAccesses();
+    if (F == Kernel.function(Body)) {
+      Summary.addLoops(Ranges);
+      Summary.addRanges(Ranges);
+    }
+  }
+  Passes.forgetAnalyses();
+
+  for (auto [F, Pointers, Ranges] :
+       zip(Kernel.functions(), AllPointers, AllRanges)) {
+    // Planned first and applied last: each needs the origins as they are now.
+    Translator Addresses(Kernel, *F, Pointers);
+    if (HasTeams &&
+        (F == Kernel.function(Body) || F == Kernel.function(Gather)))
+      spreadOverLanes(Kernel, *F, Ranges, Pointers);
+    Addresses.apply();
   }
   return {};
 }

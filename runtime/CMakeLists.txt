@@ -3,22 +3,25 @@ add_library(runtime-parts STATIC
   Fatal.cpp Profile.cpp Settings.cpp
   cuda/CudaDevice.cpp cuda/Driver.cpp
   memory/Arena.cpp memory/Coherence.cpp memory/HostPages.cpp
-  pool/Pool.cpp
-  schedule/Arguments.cpp schedule/Copies.cpp schedule/Footprints.cpp schedule/Launcher.cpp
-  schedule/MailboxReader.cpp schedule/Shapes.cpp schedule/Streams.cpp
+  pool/Pool.cpp pool/Workers.cpp
+  schedule/Arguments.cpp schedule/Copies.cpp schedule/Finisher.cpp schedule/Launcher.cpp
+  schedule/MailboxReader.cpp schedule/Placement.cpp schedule/Plan.cpp schedule/Resolver.cpp
+  schedule/Shapes.cpp schedule/Staging.cpp schedule/Streams.cpp schedule/Sweeps.cpp
+  schedule/TeamShapes.cpp
   sim/Machine.cpp sim/SimDevice.cpp)
-set_source_files_properties(pool/Pool.cpp PROPERTIES COMPILE_OPTIONS -fopenmp)
+set_source_files_properties(pool/Pool.cpp pool/Workers.cpp PROPERTIES COMPILE_OPTIONS -fopenmp)
 target_link_libraries(runtime-parts PUBLIC common LLVMSupport Boost::context ${LIBOMP})
 
 # A process may hold another LLVM, so neither library exports a symbol of ours.
 set(self_contained LINKER:--exclude-libs,ALL LINKER:--as-needed LINKER:-z,defs LINKER:-z,nodelete)
 
-add_library(kokkos-clang SHARED Interface.cpp Runtime.cpp memory/Guard.cpp memory/IO.cpp)
+add_library(kokkos-clang SHARED Interface.cpp Runtime.cpp memory/Guard.cpp memory/Heap.cpp
+  memory/IO.cpp)
 target_link_libraries(kokkos-clang PRIVATE runtime-parts)
 target_link_options(kokkos-clang PRIVATE ${self_contained})
 set_target_properties(kokkos-clang PROPERTIES BUILD_RPATH "$ORIGIN")
 
 add_library(kokkos-clang-jit MODULE optimizer/Jit.cpp)
-llvm_map_components_to_libnames(jit_libraries OrcJIT Passes Linker BitReader native)
+llvm_map_components_to_libnames(jit_libraries OrcJIT Passes Linker BitReader BitWriter IRReader native NVPTX)
 target_link_libraries(kokkos-clang-jit PRIVATE kernel-ir ${jit_libraries})
-target_link_options(kokkos-clang-jit PRIVATE ${self_contained})
+target_link_options(kokkos-clang-jit PRIVATE ${self_contained} LINKER:-Bsymbolic)

@@ -57,6 +57,8 @@ public:
   virtual void zero(Stream On, char *To, size_t Bytes) = 0;
 
   virtual void *load(const Kernel &Code) = 0;
+  /// The largest block that its registers allow.
+  virtual unsigned maxThreads(void *Loaded) = 0;
   /// Adds the kernel's time to \p Seconds, if given, by the next synchronize
   /// of any stream.
   virtual void launch(Stream On, void *Loaded, const LaunchShape &Shape,

@@ -1,6 +1,7 @@
 // The C interface in kokkos/KokkosClang/Runtime.h.
 
 #include "runtime/Runtime.h"
+#include "runtime/pool/Pool.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -37,14 +38,10 @@ static bool isKokkosOwnFence(StringRef Label) {
 
 void kokkosClangLaunch(const Launch *Call) { Runtime::get().launch(*Call); }
 
-void kokkosClangRunStock(Kernel *Code, const char *Label,
-                         void (*Execute)(const void *), const void *Executor) {
-  Runtime::get().runOnCpu(*Code, Label, Code->Traits->Declined,
-                          [&] { Execute(Executor); });
-}
+bool kokkosClangInKernel() { return pool::Running != nullptr; }
 
-void *kokkosClangAllocate(size_t Bytes) {
-  return Runtime::get().allocate(Bytes);
+void *kokkosClangAllocate(size_t Bytes, const char *Label) {
+  return Runtime::get().allocate(Bytes, Label);
 }
 
 bool kokkosClangFree(void *Data) {
@@ -63,6 +60,12 @@ void kokkosClangCopy(void *To, const void *From, size_t Bytes) {
   if (Bytes > 0)
     Runtime::get().copy(static_cast<char *>(To),
                         static_cast<const char *>(From), Bytes);
+}
+
+void kokkosClangAddExports(const LinkUnit *Exports) { addExports(*Exports); }
+
+void kokkosClangRemoveExports(const LinkUnit *Exports) {
+  removeExports(*Exports);
 }
 
 void kokkosClangInitialize() { Runtime::get(); }

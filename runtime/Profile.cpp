@@ -4,6 +4,8 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
+#include <dlfcn.h>
+
 using namespace llvm;
 using namespace kokkos_clang;
 
@@ -27,6 +29,38 @@ Profile::Row &Profile::count(const Kernel &Code, StringRef Label, Target Where,
     Counted.Detail = IsCompilers ? Code.Detail : "";
   }
   return Counted;
+}
+
+void Profile::countReturn(StringRef Data, bool StartsTrip, size_t Bytes) {
+  if (!IsReported)
+    return;
+  Returns &Count =
+      Returned[{Data.str(), Taking.Kernel,
+                Taking.Kernel.empty() ? Taking.Instruction : nullptr}];
+  Count.Trips += StartsTrip;
+  Count.Bytes += Bytes;
+}
+
+/// In the form that addr2line takes.
+static std::string locate(const void *Instruction) {
+  Dl_info Where{};
+  if (!Instruction || !dladdr(Instruction, &Where))
+    return "a copy, an I/O call or a C function";
+  return formatv("the host's access at {0}+{1:x}", Where.dli_fname,
+                 static_cast<const char *>(Instruction) -
+                     static_cast<char *>(Where.dli_fbase));
+}
+
+std::vector<Profile::Bounce> Profile::bounces() const {
+  constexpr std::uint64_t Often = 3;
+  std::vector<Bounce> All;
+  for (const auto &[Key, Count] : Returned)
+    if (const auto &[Data, Kernel, Instruction] = Key; Count.Trips >= Often)
+      All.push_back(
+          {Data, Kernel.empty() ? locate(Instruction) : Kernel, Count});
+  std::ranges::sort(All, std::greater(),
+                    [](const Bounce &Each) { return Each.Count.Bytes; });
+  return All;
 }
 
 static std::string explain(const Profile::Row &Kernel) {
@@ -65,6 +99,10 @@ std::string Profile::table() const {
       Out << "  " << explain(Each) << " [" << describe(Each.Why).Name << "]";
     Out << "\n";
   }
+  for (const Bounce &Each : bounces())
+    Out << formatv("'{0}' bounces: {1} times, {2} bytes, taken by {3}\n",
+                   printable(Each.Data), Each.Count.Trips, Each.Count.Bytes,
+                   printable(Each.Cause));
   Out << formatv("{0} launches, {1} bytes to the device, {2} to the host\n",
                  Launches, BytesToDevice, BytesToHost);
   return Text;
@@ -89,8 +127,15 @@ std::string Profile::json() const {
         {"reason", HasReason ? json::Value(describe(Each.Why).Name) : nullptr},
         {"explanation", HasReason ? text(explain(Each)) : nullptr}});
   }
+  json::Array Bounces;
+  for (const Bounce &Each : bounces())
+    Bounces.push_back(json::Object{{"data", text(Each.Data)},
+                                   {"cause", text(Each.Cause)},
+                                   {"trips", Each.Count.Trips},
+                                   {"bytes", Each.Count.Bytes}});
   return formatv("{0:2}\n",
                  json::Value(json::Object{{"kernels", std::move(Kernels)},
+                                          {"bounces", std::move(Bounces)},
                                           {"launches", Launches},
                                           {"bytes_to_device", BytesToDevice},
                                           {"bytes_to_host", BytesToHost}}));

@@ -28,14 +28,40 @@ public:
   Row &count(const Kernel &Code, llvm::StringRef Label, Target Where,
              Reason Why);
 
+  /// Who is taking data from the device: a kernel on the CPU, or else host
+  /// code.
+  struct Taker {
+    std::string Kernel;
+    const void *Instruction = nullptr;
+  };
+  /// Counts data that \c Taking has taken, if anything is being reported.
+  void countReturn(llvm::StringRef Data, bool StartsTrip, size_t Bytes);
+
   std::string table() const;
   std::string json() const;
 
+  bool IsReported = false;
+  Taker Taking;
   std::uint64_t Launches = 0;
   std::uint64_t BytesToDevice = 0;
   std::uint64_t BytesToHost = 0;
 
 private:
+  struct Returns {
+    std::uint64_t Trips = 0;
+    std::uint64_t Bytes = 0;
+  };
+  struct Bounce {
+    std::string Data;
+    std::string Cause;
+    Returns Count;
+  };
+  /// The data that keeps going back and forth, the largest first.
+  std::vector<Bounce> bounces() const;
+
+  /// By data, kernel and instruction.
+  std::map<std::tuple<std::string, std::string, const void *>, Returns>
+      Returned;
   /// In the order of their first calls.
   std::deque<Row> Rows;
   std::map<std::pair<llvm::StringRef, llvm::StringRef>, Row *> Index;

@@ -7,6 +7,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <chrono>
 #include <cstdio>
@@ -15,18 +16,35 @@
 using namespace llvm;
 using namespace kokkos_clang;
 
+/// A thread that has it already may be freeing a heap array that it was handed.
 class Runtime::Lock {
 public:
-  explicit Lock(Runtime &Owner) : Held(Owner.Mutex) { IsInsideRuntime = true; }
-  ~Lock() { IsInsideRuntime = false; }
+  explicit Lock(Runtime &Owner)
+      : Owner(Owner), WasInside(std::exchange(IsInsideRuntime, true)) {
+    if (!WasInside)
+      Owner.Mutex.lock();
+  }
+  Lock(const Lock &) = delete;
+  ~Lock() {
+    if (WasInside)
+      return;
+    if (Owner.Chosen.Profiles)
+      Owner.blame(nullptr);
+    Owner.Mutex.unlock();
+    IsInsideRuntime = false;
+  }
 
 private:
-  std::lock_guard<std::mutex> Held;
+  Runtime &Owner;
+  bool WasInside;
 };
 
 Runtime &Runtime::get() {
   // Never destroyed: static Views outlive every exit handler of ours.
-  static auto *const TheRuntime = Started = new Runtime;
+  static auto *const TheRuntime = [] {
+    const SaveAndRestore Inside(IsInsideRuntime, true);
+    return Started = new Runtime;
+  }();
   return *TheRuntime;
 }
 
@@ -41,7 +59,9 @@ static Reason whyNoDevice(const Settings &Chosen) {
 Runtime::Runtime()
     : Chosen(Settings::fromEnvironment()), NoDevice(whyNoDevice(Chosen)),
       Mover(Queue, Counts), Views(Mover, NoDevice == Reason::None),
-      Copier(Views, Mover, Queue), Kernels(Chosen, Views, Mover, Queue) {
+      Copier(Views, Mover, Queue), Targets(Chosen, Views, Mover),
+      Kernels(Chosen, Views, Mover, Queue) {
+  Counts.IsReported = Chosen.Profiles;
   pool::checkOpenMP();
   // Better now than after a week's run.
   if (!Chosen.ProfilePath.empty())
@@ -53,9 +73,7 @@ Runtime::Runtime()
   handleForks();
   if (NoDevice != Reason::None)
     return;
-  startGuard(*[](const void *Address, bool IsWrite) {
-    return get().serveFault(Address, IsWrite);
-  });
+  startGuard(*[](const Fault &What) { return get().serveFault(What); });
   if (Chosen.Wanted != Target::Auto)
     startDevice();
 }
@@ -100,11 +118,22 @@ void Runtime::handleForks() {
       });
 }
 
-bool Runtime::serveFault(const void *Address, bool IsWrite) {
+void Runtime::blame(const Launch *Running, const void *Instruction) {
+  if (!Chosen.Profiles)
+    return;
+  Counts.Taking = {"", Instruction};
+  if (Running)
+    Counts.Taking.Kernel = ("'" + labelOf(Running->Label, *Running->Code) +
+                            "' at " + Running->Code->Location)
+                               .str();
+}
+
+bool Runtime::serveFault(const Fault &What) {
   const Lock Held(*this);
-  const Region Byte = Views.regionAt(Address, 1);
+  blame(What.Running, What.Instruction);
+  const Region Byte = Views.regionAt(What.Address, 1);
   if (Byte)
-    Mover.hostTouched(Byte, IsWrite);
+    Mover.hostTouched(Byte, What.IsWrite);
   return static_cast<bool>(Byte);
 }
 
@@ -117,47 +146,30 @@ Reason Runtime::whyNotOffloadable(const Kernel &Code) const {
                                                            : Reason::None;
 }
 
-/// A kernel goes where its data is, or to the GPU if it is large.
-static bool paysToOffload(const BoundLaunch &Bound) {
-  bool IsOnDevice = false;
-  Bound.forEachFootprint(
-      [&](const Allocation &Owner, const Footprint &Touched) {
-        IsOnDevice |= Owner.Pages.bytesIn(State::Device, Touched.Read) > 0 ||
-                      Owner.Pages.bytesIn(State::Device, Touched.Changed) > 0;
-      });
-  return IsOnDevice ||
-         Bound.Laid.Parameters.Iterations >=
-             (Bound.Call.Code->Traits->HasLoops ? 1 << 10 : 1 << 15);
-}
-
 Reason Runtime::place(BoundLaunch &Bound) {
   const Launch &Call = Bound.Call;
-  const KernelTraits &Traits = *Call.Code->Traits;
-  if (const Reason Why = Kernels.resolve(Bound); Why != Reason::None)
+  const Reason Why = Targets.resolve(Bound, Kernels.stateOf(*Call.Code).Plans);
+  if (Why != Reason::None && Why != Reason::SerialOrder)
     return Why;
-  if (Chosen.Wanted == Target::Auto && !paysToOffload(Bound))
+  if (Chosen.Wanted == Target::Auto && !Judge.pays(Bound, Queue.hasDevice()))
     return Reason::TooSmall;
-
-  if (Bound.Laid.Parameters.Iterations > 1 && !Chosen.AssumeParallel) {
-    if (Call.Threads <= 1 &&
-        (Traits.ShowsOrder || !Bound.Planned->IsIndependent)) {
-      if (!std::exchange(HasExplainedSerialOrder, true))
-        note("'" + labelOf(Call.Label, *Call.Code) + "' at " +
-             Call.Code->Location +
-             " stays on the CPU: " + describe(Reason::SerialOrder).Explanation +
-             ". To offload such kernels, use two or more threads, or set "
-             "KOKKOS_CLANG_ASSUME=parallel.");
-      return Reason::SerialOrder;
-    }
-    if (Traits.TheDomain == Domain::Box && Bound.Planned->SharesElement)
-      return Reason::SharedElement;
+  if (Why == Reason::SerialOrder) {
+    if (!std::exchange(HasExplainedSerialOrder, true))
+      note("'" + labelOf(Call.Label, *Call.Code) + "' at " +
+           Call.Code->Location +
+           " stays on the CPU: " + describe(Why).Explanation +
+           ". To offload such kernels, use two or more threads, or set "
+           "KOKKOS_CLANG_ASSUME=parallel.");
+    return Why;
   }
+  // Its callees are checked before anything is spent on a version that lacks
+  // one.
+  if (!Bound.Planned->Callees.empty() && !Bound.CanCall(Bound.Planned->Callees))
+    return Reason::IndirectCall;
 
   if (!Queue.hasDevice() && NoDevice == Reason::None)
     startDevice();
-  if (!Queue.hasDevice())
-    return Reason::NoGpu;
-  return Kernels.reserve(Bound) ? Reason::None : Reason::OutOfDeviceMemory;
+  return Queue.hasDevice() ? Kernels.reserve(Bound) : Reason::NoGpu;
 }
 
 Reason Runtime::offload(BoundLaunch &Bound) {
@@ -167,7 +179,10 @@ Reason Runtime::offload(BoundLaunch &Bound) {
 
   const Lock Held(*this);
   if (const Reason Why = place(Bound); Why != Reason::None) {
+    if (Why == Reason::IndirectCall)
+      return Why;
     // Faults would fetch the same, but in small steps.
+    blame(&Call);
     Bound.forEachFootprint([&](Allocation &Owner, const Footprint &Touched) {
       Mover.toHost({&Owner, Touched.Changed}, /*ToWrite=*/true);
       Mover.toHost({&Owner, Touched.Read}, /*ToWrite=*/false);
@@ -180,38 +195,82 @@ Reason Runtime::offload(BoundLaunch &Bound) {
                    .count(*Call.Code, labelOf(Call.Label, *Call.Code),
                           deviceTarget(), Reason::None)
                    .Seconds;
-  if (Bound.Laid.Shape.Blocks > 0) {
+  if (Bound.Laid.Shape.Blocks > 0 ||
+      Call.Code->Traits->ThePattern != Pattern::For) {
     ++Counts.Launches;
     Kernels.launch(Bound, Seconds);
   }
   return Reason::None;
 }
 
-void Runtime::launch(const Launch &Call) {
-  Reason Why = whyNotOffloadable(*Call.Code);
-  if (Why == Reason::None) {
-    BoundLaunch Bound(Call);
-    Why = offload(Bound);
-    std::ranges::copy(Bound.Result, static_cast<char *>(Call.Result));
-    if (!Bound.Output.empty())
-      std::fwrite(Bound.Output.data(), 1, Bound.Output.size(), stdout);
-  }
-  if (Why != Reason::None)
-    runOnCpu(*Call.Code, Call.Label, Why, [&] { pool::run(Call); });
+Reason Runtime::offloadAndDeliver(const Launch &Call, CalleeCheck CanCall) {
+  if (const Reason Why = whyNotOffloadable(*Call.Code); Why != Reason::None)
+    return Why;
+  BoundLaunch Bound(Call);
+  Bound.CanCall = CanCall;
+  const Reason Why = offload(Bound);
+  Bound.Staged.copyOut();
+  std::ranges::copy(Bound.Result, static_cast<char *>(Call.Result));
+  if (!Bound.Output.empty())
+    std::fwrite(Bound.Output.data(), 1, Bound.Output.size(), stdout);
+  return Why;
 }
 
-void Runtime::runOnCpu(const Kernel &Code, const char *Label, Reason Why,
-                       function_ref<void()> Run) {
+/// Leaves in \p Call the version that it tried last.
+Reason Runtime::offloadUnfinished(Launch &Call) {
+  Kernel &Unfinished = *Call.Code;
+  for (Finisher::Coverage Covered = Finisher::Coverage::Impossible;;) {
+    {
+      const Lock Held(*this);
+      KernelState &Notes = Kernels.stateOf(Unfinished);
+      double Iterations = 1;
+      for (int D = 0; D < Unfinished.Traits->Rank; ++D)
+        Iterations *=
+            static_cast<double>(Call.Bounds.Upper[D] - Call.Bounds.Lower[D]);
+      // A small program should not wait for the compiler either.
+      constexpr double WorthCompiling = 1 << 18;
+      if (!Queue.hasDevice() &&
+          (Notes.IterationsSeen += Iterations) < WorthCompiling)
+        return Reason::TooSmall;
+      Kernel *Version =
+          Notes.Versions.version(Unfinished, deviceTarget() == Target::Gpu);
+      if (!Version)
+        return Unfinished.Traits->Declined;
+      Call.Code = Version;
+    }
+    const Reason Why =
+        offloadAndDeliver(Call, [&](ArrayRef<const void *> Callees) {
+          Covered = Unfinished.State->Versions.cover(Callees, Call.Code);
+          return Covered == Finisher::Coverage::Complete;
+        });
+    if (Why != Reason::IndirectCall ||
+        std::exchange(Covered, Finisher::Coverage::Impossible) !=
+            Finisher::Coverage::Widened)
+      return Why;
+  }
+}
+
+void Runtime::launch(const Launch &Given) {
+  Launch Call = Given;
+  const Reason Why = pool::Running ? Reason::InnerLoop
+                     : Call.Code->Unfinished && mayOffload()
+                         ? offloadUnfinished(Call)
+                         : offloadAndDeliver(Call, nullptr);
+  if (Why != Reason::None)
+    runOnCpu(Call, Why);
+}
+
+void Runtime::runOnCpu(const Launch &Call, Reason Why) {
   if (!Chosen.Profiles)
-    return Run();
+    return pool::run(Call);
   using Clock = std::chrono::steady_clock;
   const Clock::time_point Start = Clock::now();
-  Run();
+  pool::run(Call);
   const std::chrono::duration<double> Took = Clock::now() - Start;
   const Lock Held(*this);
   ++Counts.Launches;
-  Counts.count(Code, labelOf(Label, Code), Target::Cpu, Why).Seconds +=
-      Took.count();
+  Counts.count(*Call.Code, labelOf(Call.Label, *Call.Code), Target::Cpu, Why)
+      .Seconds += Took.count();
 }
 
 void Runtime::fence() {
@@ -230,9 +289,22 @@ void Runtime::drain() {
   }
 }
 
-char *Runtime::allocate(size_t Bytes) {
+char *Runtime::allocate(size_t Bytes, StringRef Label) {
+  // Copied first: the label may itself be in the arena.
+  const SmallString<64> Name(Chosen.Profiles ? Label : "");
   const Lock Held(*this);
-  return Views.allocate(Bytes);
+  return Views.allocate(Bytes, Name);
+}
+
+char *Runtime::allocateHeapArray(size_t Bytes) {
+  const Lock Held(*this);
+  return Views.allocateHeapArray(Bytes);
+}
+
+size_t Runtime::growHeapArray(char *Data, size_t AtLeast) {
+  const Lock Held(*this);
+  Views.resize(Data, AtLeast);
+  return Views.viewAt(Data).Bytes.size();
 }
 
 void Runtime::free(char *Data) {

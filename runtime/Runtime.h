@@ -3,8 +3,11 @@
 
 #include "runtime/Profile.h"
 #include "runtime/Settings.h"
+#include "runtime/memory/Guard.h"
 #include "runtime/schedule/Copies.h"
 #include "runtime/schedule/Launcher.h"
+#include "runtime/schedule/Placement.h"
+#include "runtime/schedule/Resolver.h"
 
 #include <mutex>
 
@@ -26,11 +29,13 @@ public:
   bool mayOffload() const { return NoDevice == Reason::None; }
 
   void launch(const Launch &Call);
-  void runOnCpu(const Kernel &Code, const char *Label, Reason Why,
-                llvm::function_ref<void()> Run);
   void fence();
 
-  char *allocate(size_t Bytes);
+  char *allocate(size_t Bytes, llvm::StringRef Label);
+  char *allocateHeapArray(size_t Bytes);
+  /// The size of a heap array, once it has grown to \p AtLeast if it can in
+  /// place.
+  size_t growHeapArray(char *Data, size_t AtLeast);
   void free(char *Data);
   void zero(char *To, size_t Bytes);
   void copy(char *To, const char *From, size_t Bytes);
@@ -46,13 +51,17 @@ private:
   class Lock;
 
   Runtime();
-  bool serveFault(const void *Address, bool IsWrite);
+  bool serveFault(const Fault &What);
   void startDevice();
   void drain();
   static void handleForks();
   Reason whyNotOffloadable(const Kernel &Code) const;
   Reason place(BoundLaunch &Bound);
   Reason offload(BoundLaunch &Bound);
+  Reason offloadUnfinished(Launch &Call);
+  Reason offloadAndDeliver(const Launch &Call, CalleeCheck CanCall);
+  void runOnCpu(const Launch &Call, Reason Why);
+  void blame(const Launch *Running, const void *Instruction = nullptr);
   Target deviceTarget() const {
     return Chosen.Wanted == Target::Sim ? Target::Sim : Target::Gpu;
   }
@@ -69,6 +78,8 @@ private:
   Coherence Mover;
   Arena Views;
   Copies Copier;
+  Resolver Targets;
+  Placement Judge;
   Launcher Kernels;
 };
 

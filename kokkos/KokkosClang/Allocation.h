@@ -18,6 +18,14 @@ class ArenaRecord : public Kokkos::Impl::SharedAllocationRecord<void, void> {
 public:
   std::string get_label() const override { return m_label; }
 
+  /// For memory that has no elements to destroy.
+  static SharedAllocationRecord *allocateRaw(const std::string &Label,
+                                             size_t Bytes) {
+    return new ArenaRecord(Label, Bytes, [](SharedAllocationRecord *Base) {
+      delete static_cast<ArenaRecord *>(Base);
+    });
+  }
+
 protected:
   ArenaRecord(const std::string &Label, size_t Bytes, function_type Delete)
       : SharedAllocationRecord(
@@ -47,7 +55,7 @@ private:
 
   /// What the arena cannot hold is left to Kokkos, which throws if it must.
   static Header *allocateWithHeader(const std::string &Label, size_t Bytes) {
-    void *Data = kokkosClangAllocate(Bytes);
+    void *Data = kokkosClangAllocate(Bytes, Label.c_str());
     if (!Data)
       return Kokkos::Impl::checked_allocation_with_header(Kokkos::HostSpace(),
                                                           Label, Bytes);
@@ -101,5 +109,26 @@ public:
 template <class Destroy>
 class Kokkos::Impl::SharedAllocationRecord<Kokkos::HostSpace, Destroy>
     : public kokkos_clang::ViewRecord<Destroy> {};
+
+// What kokkos_realloc and kokkos_malloc call. kokkos_free works as it is.
+
+template <>
+__attribute__((always_inline)) inline auto
+Kokkos::Impl::SharedAllocationRecordCommon<Kokkos::HostSpace>::allocate(
+    const HostSpace &, const std::string &Label, size_t Bytes) -> derived_t * {
+  return reinterpret_cast<derived_t *>(
+      kokkos_clang::ArenaRecord::allocateRaw(Label, Bytes));
+}
+
+template <>
+__attribute__((always_inline)) inline void *
+Kokkos::Impl::SharedAllocationRecordCommon<Kokkos::HostSpace>::allocate_tracked(
+    const HostSpace &, const std::string &Label, size_t Bytes) {
+  if (Bytes == 0)
+    return nullptr;
+  auto *Record = kokkos_clang::ArenaRecord::allocateRaw(Label, Bytes);
+  increment(Record);
+  return Record->data();
+}
 
 #endif

@@ -13,8 +13,8 @@
 /// Nothing defines this, so a program that missed the compiler does not link.
 extern "C" kokkos_clang::Kernel *kokkosClangKernelMarker(
     int Pattern, int Domain, int Rank, bool InnerIsLeft, std::size_t ValueBytes,
-    kokkos_clang::BodyFunction *Body, kokkos_clang::ValueFunction *Init,
-    kokkos_clang::JoinFunction *Join,
+    kokkos_clang::BodyFunction *Body, kokkos_clang::BodyFunction *Gather,
+    kokkos_clang::ValueFunction *Init, kokkos_clang::JoinFunction *Join,
     kokkos_clang::ValueFunction *Final) noexcept;
 
 namespace kokkos_clang {
@@ -26,10 +26,10 @@ template <class Closure, class Functor, class Entries>
   constexpr ValueFunction *Init = Entries::Host.Init;
   constexpr JoinFunction *Join = Entries::Host.Join;
   constexpr ValueFunction *Final = Entries::Host.Final;
-  return kokkosClangKernelMarker(int(Entries::ThePattern),
-                                 int(Entries::TheDomain), Entries::Rank,
-                                 Entries::InnerIsLeft, Entries::ValueBytes,
-                                 Entries::Body, Init, Join, Final);
+  return kokkosClangKernelMarker(
+      int(Entries::ThePattern), int(Entries::TheDomain), Entries::Rank,
+      Entries::InnerIsLeft, Entries::ValueBytes, Entries::Body, Entries::Gather,
+      Init, Join, Final);
 }
 
 /// What the entries need to know of a policy.
@@ -95,9 +95,9 @@ template <class Functor, class Loops> struct ForEntries : Loops {
                     std::make_index_sequence<Loops::Rank>());
   }
 
-  static void run(const void *Closure, void *, const Box &Part, bool) {
+  static void run(const void *Closure, void *, const Share &Work) {
     std::int64_t At[Loops::Rank];
-    Loops::forEachRow(Part, At, [&](std::int64_t Begin, std::int64_t End) {
+    Loops::forEachRow(Work.Part, At, [&](std::int64_t Begin, std::int64_t End) {
       Loops::runRow(*static_cast<const Functor *>(Closure), At, Begin, End);
     });
   }
@@ -105,6 +105,7 @@ template <class Functor, class Loops> struct ForEntries : Loops {
   static constexpr Pattern ThePattern = Pattern::For;
   static constexpr std::size_t ValueBytes = 0;
   static constexpr BodyFunction *Body = body;
+  static constexpr BodyFunction *Gather = nullptr;
   static constexpr HostCode Host = {run, nullptr, nullptr, nullptr, nullptr};
 };
 
@@ -178,13 +179,13 @@ struct ReduceEntries : Loops, ValueEntries<Combined> {
     return Begin;
   }
 
-  static void run(const void *Closure, void *__restrict Into, const Box &Part,
-                  bool InOrder) {
+  static void run(const void *Closure, void *__restrict Into,
+                  const Share &Work) {
     auto *Update = static_cast<Value *>(Into);
     std::int64_t At[Loops::Rank];
-    Loops::forEachRow(Part, At, [&](std::int64_t Begin, std::int64_t End) {
+    Loops::forEachRow(Work.Part, At, [&](std::int64_t Begin, std::int64_t End) {
       if constexpr (UsesLanes)
-        if (!InOrder && End - Begin >= ShortestRowWithLanes)
+        if (!Work.InOrder && End - Begin >= ShortestRowWithLanes)
           Begin = runLanes(Closure, Update, At, Begin, End);
       Loops::runRow(Values::functor(Closure), At, Begin, End,
                     Reducer::reference(Update));
@@ -193,19 +194,44 @@ struct ReduceEntries : Loops, ValueEntries<Combined> {
 
   static constexpr Pattern ThePattern = Pattern::Reduce;
   static constexpr BodyFunction *Body = body;
+  static constexpr BodyFunction *Gather = nullptr;
   static constexpr HostCode Host = {run, Values::init, Values::join,
                                     Values::final, Values::assign};
 };
 
-/// Describes a kernel that Kokkos' own executor runs.
-template <Pattern Kind, Domain Over> struct StockEntries {
-  static constexpr Pattern ThePattern = Kind;
-  static constexpr Domain TheDomain = Over;
-  static constexpr int Rank = 1;
-  static constexpr bool InnerIsLeft = false;
-  static constexpr std::size_t ValueBytes = 0;
-  static constexpr BodyFunction *Body = nullptr;
-  static constexpr HostCode Host = {};
+template <class Combined, class Loops>
+struct ScanEntries : Loops, ValueEntries<Combined> {
+  using Values = ValueEntries<Combined>;
+  using typename Values::Reducer;
+  using typename Values::Value;
+
+  template <bool IsFinal>
+  static void body(const void *Closure, void *Into, std::int64_t At,
+                   std::int64_t, std::int64_t, std::int64_t, std::int64_t,
+                   std::int64_t) {
+    Loops::invokeAt(Values::functor(Closure), &At, std::index_sequence<0>(),
+                    Reducer::reference(static_cast<Value *>(Into)), IsFinal);
+  }
+
+  static void run(const void *Closure, void *__restrict Into,
+                  const Share &Work) {
+    auto Pass = [&](auto IsFinal) {
+      std::int64_t At = 0;
+      Loops::runRow(
+          Values::functor(Closure), &At, Work.Part.Lower[0], Work.Part.Upper[0],
+          Reducer::reference(static_cast<Value *>(Into)), bool{IsFinal});
+    };
+    if (Work.IsFinal)
+      Pass(std::true_type());
+    else
+      Pass(std::false_type());
+  }
+
+  static constexpr Pattern ThePattern = Pattern::Scan;
+  static constexpr BodyFunction *Body = body<true>;
+  static constexpr BodyFunction *Gather = body<false>;
+  static constexpr HostCode Host = {run, Values::init, Values::join, nullptr,
+                                    Values::assign};
 };
 
 } // namespace kokkos_clang

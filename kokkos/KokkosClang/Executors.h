@@ -1,4 +1,4 @@
-// The executors that Kokkos builds for each parallel pattern on OpenMP.
+// The executors that Kokkos builds for a pattern over a range or an MDRange.
 
 #ifndef KOKKOS_CLANG_EXECUTORS_H
 #define KOKKOS_CLANG_EXECUTORS_H
@@ -17,7 +17,8 @@ template <class... Traits> struct PolicyTraits<Kokkos::RangePolicy<Traits...>> {
   using Loops = Shape<typename Policy::work_tag, typename Policy::member_type,
                       Domain::Range, 1, false>;
 
-  static void setBounds(const Policy &Work, Launch &Call) {
+  template <class Closure>
+  static void describe(const Policy &Work, const Closure &, Launch &Call) {
     Call.Bounds.Lower[0] = Work.begin();
     Call.Bounds.Upper[0] =
         Work.end() < Work.begin() ? Work.begin() : Work.end();
@@ -32,7 +33,8 @@ struct PolicyTraits<Kokkos::MDRangePolicy<Traits...>> {
       Shape<typename Policy::work_tag, typename Policy::index_type, Domain::Box,
             Policy::rank, Policy::inner_direction == Kokkos::Iterate::Left>;
 
-  static void setBounds(const Policy &Work, Launch &Call) {
+  template <class Closure>
+  static void describe(const Policy &Work, const Closure &, Launch &Call) {
     for (int D = 0; D < Loops::Rank; ++D) {
       Call.Bounds.Lower[D] = Work.m_lower[D];
       Call.Bounds.Upper[D] =
@@ -53,15 +55,24 @@ public:
 
   void execute() const {
     Launch Call{};
+    PolicyTraits<Policy>::describe(Work, Body, Call);
+    // A kernel's own parallel_for is an inner loop.
+    if constexpr (Entries::TheDomain != Domain::Team &&
+                  Entries::ThePattern == Pattern::For)
+      if (kokkosClangOnDevice())
+        return Entries::run(__builtin_addressof(Body), nullptr,
+                            {Call.Bounds, true, true, nullptr});
+
     Call.Code = describeKernel<Closure, Functor, Entries>();
     Call.Host = &Entries::Host;
     Call.Label = Label;
     Call.Closure = __builtin_addressof(Body);
-    PolicyTraits<Policy>::setBounds(Work, Call);
     Call.DynamicSchedule =
         std::is_same_v<typename Policy::schedule_type::type, Kokkos::Dynamic>;
     Call.Result = Result;
     Call.ValueBytes = ValueBytes;
+    if (kokkosClangInKernel())
+      return kokkosClangLaunch(&Call);
 
     // As on stock Kokkos, the kernels of one instance take turns.
     auto &Instance = *Work.space().impl_internal_space_instance();
@@ -103,23 +114,28 @@ struct ReduceExecutor
             Body.get_reducer().value_size()) {}
 };
 
-/// Runs a kernel on Kokkos' own executor. The page guard brings its data home.
-template <class Stock, class Functor, Pattern Kind, Domain Over>
-class StockExecutor {
-public:
-  template <class... Arguments>
-  StockExecutor(const Arguments &...Each) : Executor(Each...) {}
+template <class Functor, class Policy, class Total>
+using ScanReducer = typename Kokkos::Impl::FunctorAnalysis<
+    Kokkos::Impl::FunctorPatternInterface::SCAN, Policy, Functor,
+    Total>::Reducer;
 
-  void execute() const {
-    kokkosClangRunStock(
-        describeKernel<Functor, Functor, StockEntries<Kind, Over>>(), Label,
-        [](const void *Self) { static_cast<const Stock *>(Self)->execute(); },
-        &Executor);
-  }
+template <class Functor, class Policy, class Total,
+          class Reducer = ScanReducer<Functor, Policy, Total>,
+          class Combined =
+              Kokkos::Impl::CombinedFunctorReducer<Functor, Reducer>>
+struct ScanExecutor
+    : Executor<Combined, Functor, Policy,
+               ScanEntries<Combined, typename PolicyTraits<Policy>::Loops>> {
+  ScanExecutor(const Functor &Body, const Policy &Work,
+               typename Reducer::pointer_type Result = nullptr)
+      : ScanExecutor::Executor(Combined(Body, Reducer(Body)), Work, Result,
+                               Reducer(Body).value_size()) {}
 
-private:
-  const char *Label = takeLabel();
-  Stock Executor;
+  template <class View>
+  ScanExecutor(const Functor &Body, const Policy &Work, const View &Result)
+      : ScanExecutor(
+            Body, Work,
+            static_cast<typename Reducer::pointer_type>(Result.data())) {}
 };
 
 } // namespace kokkos_clang
@@ -151,37 +167,16 @@ class ParallelReduce<Combined, MDRangePolicy<Traits...>, OpenMP>
 };
 
 template <class Functor, class... Traits>
-class ParallelFor<Functor, TeamPolicy<Traits...>, OpenMP>
-    : public kokkos_clang::StockExecutor<
-          StockParallelFor<Functor, TeamPolicy<Traits...>, OpenMP>, Functor,
-          kokkos_clang::Pattern::For, kokkos_clang::Domain::Team> {
-  using ParallelFor::StockExecutor::StockExecutor;
-};
-
-template <class Combined, class... Traits>
-class ParallelReduce<Combined, TeamPolicy<Traits...>, OpenMP>
-    : public kokkos_clang::StockExecutor<
-          StockParallelReduce<Combined, TeamPolicy<Traits...>, OpenMP>,
-          typename Combined::functor_type, kokkos_clang::Pattern::Reduce,
-          kokkos_clang::Domain::Team> {
-  using ParallelReduce::StockExecutor::StockExecutor;
-};
-
-template <class Functor, class... Traits>
 class ParallelScan<Functor, RangePolicy<Traits...>, OpenMP>
-    : public kokkos_clang::StockExecutor<
-          StockParallelScan<Functor, RangePolicy<Traits...>, OpenMP>, Functor,
-          kokkos_clang::Pattern::Scan, kokkos_clang::Domain::Range> {
-  using ParallelScan::StockExecutor::StockExecutor;
+    : public kokkos_clang::ScanExecutor<Functor, RangePolicy<Traits...>, void> {
+  using ParallelScan::ScanExecutor::ScanExecutor;
 };
 
 template <class Functor, class Total, class... Traits>
 class ParallelScanWithTotal<Functor, RangePolicy<Traits...>, Total, OpenMP>
-    : public kokkos_clang::StockExecutor<
-          StockParallelScanWithTotal<Functor, RangePolicy<Traits...>, Total,
-                                     OpenMP>,
-          Functor, kokkos_clang::Pattern::Scan, kokkos_clang::Domain::Range> {
-  using ParallelScanWithTotal::StockExecutor::StockExecutor;
+    : public kokkos_clang::ScanExecutor<Functor, RangePolicy<Traits...>,
+                                        Total> {
+  using ParallelScanWithTotal::ScanExecutor::ScanExecutor;
 };
 
 } // namespace Kokkos::Impl

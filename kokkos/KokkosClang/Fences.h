@@ -28,6 +28,7 @@ struct Listener final : Kokkos::Impl::ExecSpaceBase {
 inline const bool ListenerIsRegistered = [] {
   Kokkos::Impl::ExecSpaceManager::get_instance().register_space_factory(
       "900_KokkosClang", std::make_unique<Listener>());
+  kokkosClangExpectKernels();
   return true;
 }();
 

@@ -3,6 +3,7 @@
 #ifndef KOKKOS_CLANG_LABEL_H
 #define KOKKOS_CLANG_LABEL_H
 
+#include <KokkosClang/Device.h>
 #include <Kokkos_Core_fwd.hpp>
 
 #include <string>
@@ -27,11 +28,14 @@ inline constexpr bool HasOurExecutor<Kokkos::WorkGraphPolicy<Traits...>> =
 
 template <class Policy> void noteLabel(const std::string &Label) {
   if constexpr (HasOurExecutor<Policy>)
-    PendingLabel = Label.c_str();
+    if (!kokkosClangOnDevice())
+      PendingLabel = Label.c_str();
 }
 
 /// Empty where Kokkos builds an executor directly, as it does to set up a View.
-inline const char *takeLabel() { return std::exchange(PendingLabel, ""); }
+inline const char *takeLabel() {
+  return kokkosClangOnDevice() ? "" : std::exchange(PendingLabel, "");
+}
 
 } // namespace kokkos_clang
 

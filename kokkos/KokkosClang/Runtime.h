@@ -13,11 +13,15 @@ inline constexpr int MaxRank = 6;
 /// The size of the header that Kokkos keeps in front of a View's data.
 inline constexpr std::size_t HeaderBytes = 128;
 
+/// Heap arrays of this size or more can stay on the device, as Views do.
+inline constexpr std::size_t MinHeapArrayBytes = 4096;
+
 enum class Pattern : std::uint8_t { For, Reduce, Scan };
 enum class Domain : std::uint8_t { Range, Box, Team };
 
 /// What the compiler embeds for one kernel; see common/Kernel.h.
 struct Kernel;
+struct LinkUnit;
 
 /// A half-open box of indices. Dimensions past the kernel's rank are unused.
 struct Box {
@@ -31,10 +35,35 @@ using BodyFunction = void(const void *Closure, void *Value, std::int64_t,
                           std::int64_t, std::int64_t, std::int64_t,
                           std::int64_t, std::int64_t);
 
-/// A kernel's CPU closure. All but Run are null unless it is a reduction.
+inline constexpr int MaxTeamSize = 1024;
+
+/// On the device, larger reduction values and arrays are joined in memory.
+inline constexpr std::uint64_t MaxRegisterValueBytes = 256;
+
+/// A member's place in a team on the CPU.
+struct Seat {
+  int Rank;
+  /// One pool for each level, shared by the team.
+  char *Scratch[2];
+  std::size_t ScratchBytes;
+  /// Where each member can leave an address for the others.
+  const void **Board;
+  void (*Barrier)(const Seat &);
+};
+
+/// What one call of a CPU closure runs.
+struct Share {
+  Box Part;
+  /// Use one accumulator.
+  bool InOrder;
+  /// The second pass of a scan.
+  bool IsFinal;
+  const Seat *Member;
+};
+
+/// A kernel's CPU closure. A parallel_for has only Run.
 struct HostCode {
-  /// Runs a box of iterations, into one accumulator if \p InOrder is set.
-  void (*Run)(const void *Closure, void *Value, const Box &Part, bool InOrder);
+  void (*Run)(const void *Closure, void *Value, const Share &Work);
   ValueFunction *Init;
   JoinFunction *Join;
   ValueFunction *Final;
@@ -55,6 +84,9 @@ struct Launch {
   bool DynamicSchedule;
   /// The threads that stock Kokkos would use; 0 if it would stay on the caller.
   int Threads;
+  int TeamSize;
+  /// What a team asks for, by level.
+  std::size_t ScratchBytes[2];
   void *Result;
   std::size_t ValueBytes;
 };
@@ -66,18 +98,24 @@ extern "C" {
 
 void kokkosClangLaunch(const kokkos_clang::Launch *Call);
 
-/// Runs \p Execute, a kernel on Kokkos' own executor, and profiles it.
-void kokkosClangRunStock(kokkos_clang::Kernel *Code, const char *Label,
-                         void (*Execute)(const void *), const void *Executor);
+/// Whether this thread is running a kernel.
+bool kokkosClangInKernel();
 
 /// Returns a View's data, with room for its header in front, or null.
-void *kokkosClangAllocate(std::size_t Bytes);
+void *kokkosClangAllocate(std::size_t Bytes, const char *Label);
 /// Returns false if \p Data did not come from kokkosClangAllocate.
 bool kokkosClangFree(void *Data);
 
 /// memset and memcpy, run where the data is.
 void kokkosClangZero(void *To, std::size_t Bytes);
 void kokkosClangCopy(void *To, const void *From, std::size_t Bytes);
+
+/// Called as a file that uses Kokkos is loaded.
+void kokkosClangExpectKernels();
+/// The compiler has these called as a file with device functions is loaded and
+/// unloaded.
+void kokkosClangAddExports(const kokkos_clang::LinkUnit *Exports);
+void kokkosClangRemoveExports(const kokkos_clang::LinkUnit *Exports);
 
 void kokkosClangInitialize();
 /// Whether any kernel of this process might run on a device.

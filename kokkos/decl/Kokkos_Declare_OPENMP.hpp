@@ -1,10 +1,11 @@
 // Declares the OpenMP back end with our executors, allocation, copies and
-// fences. Kokkos' own executors stay callable as Stock*.
+// fences in place of Kokkos' own.
 
 #pragma once
 #pragma clang system_header
 
-// What the executors include must not see the renaming.
+#include <KokkosClang/Scratch.h>
+
 #include <OpenMP/Kokkos_OpenMP.hpp>
 #include <OpenMP/Kokkos_OpenMP_MDRangePolicy.hpp>
 
@@ -14,21 +15,9 @@
 
 #include <OpenMP/Kokkos_OpenMP_UniqueToken.hpp>
 
-namespace Kokkos::Impl {
-template <class, class, class> class StockParallelFor;
-template <class, class, class> class StockParallelReduce;
-template <class, class, class> class StockParallelScan;
-template <class, class, class, class> class StockParallelScanWithTotal;
-} // namespace Kokkos::Impl
-
-#define ParallelFor StockParallelFor
-#define ParallelReduce StockParallelReduce
-#define ParallelScan StockParallelScan
-#define ParallelScanWithTotal StockParallelScanWithTotal
-#include_next <decl/Kokkos_Declare_OPENMP.hpp>
-#undef ParallelFor
-#undef ParallelReduce
-#undef ParallelScan
-#undef ParallelScanWithTotal
-
 #include <KokkosClang/Executors.h>
+#include <KokkosClang/NestedPatterns.h>
+#include <KokkosClang/TeamExecutors.h>
+
+// Programs have come to rely on Kokkos' executors including this.
+#include <sstream>

@@ -11,6 +11,7 @@ extern "C" {
 // The kernel.
 extern const kokkos_clang::KernelTraits KokkosTraits;
 kokkos_clang::BodyFunction kokkosBody;
+kokkos_clang::BodyFunction kokkosGather;
 kokkos_clang::ValueFunction kokkosInit;
 kokkos_clang::JoinFunction kokkosJoin;
 kokkos_clang::ValueFunction kokkosFinal;
@@ -35,6 +36,14 @@ void kokkosFenceSystem();
 /// Lets others make progress while this thread waits.
 void kokkosPause();
 [[noreturn]] void kokkosTrap();
+
+// The device library's own.
+[[noreturn]] void kokkosFail(const kokkos_clang::Context &Launch,
+                             const std::uint64_t *Arguments, unsigned Count,
+                             std::uint64_t Strings);
+void kokkosRunReduce(const kokkos_clang::Grid &Launch, const void *Arguments);
+void kokkosRunReduceInMemory(const kokkos_clang::Grid &Launch,
+                             const void *Arguments);
 }
 
 #endif

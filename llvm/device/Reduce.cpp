@@ -3,6 +3,7 @@
 // of the joins is the tree in docs/reductions.md, and must not change.
 
 #include "Iterate.h"
+#include "Values.h"
 
 using namespace kokkos_clang;
 using std::uint32_t;
@@ -15,9 +16,14 @@ static void foldShare(const Grid &Launch, const void *Arguments, void *Value) {
   const uint64_t Mine =
       ((Left < Share ? Left : Share) + BlockSize - 1 - kokkosThread()) /
       BlockSize;
-  for (uint32_t Step = 0; Step < static_cast<uint32_t>(Mine); ++Step)
-    runIteration(Launch, Arguments, Value,
-                 First + kokkosThread() + uint64_t{Step} * BlockSize);
+  for (uint32_t Step = 0; Step < static_cast<uint32_t>(Mine); ++Step) {
+    const uint64_t Linear = First + kokkosThread() + uint64_t{Step} * BlockSize;
+    if (KokkosTraits.TheDomain == Domain::Team)
+      kokkosJoin(Arguments, Value,
+                 Launch.TeamValues + Linear * valueBytes(Launch));
+    else
+      runIteration(Launch, Arguments, Value, Linear);
+  }
 }
 
 /// Called by all threads once the first has stored the block's partial value.
@@ -36,55 +42,11 @@ static bool isLastBlock(const Grid &Launch) {
   return *IsLast;
 }
 
-static void publish(const Grid &Launch, const void *Arguments, void *Value,
-                    uint64_t Bytes) {
-  kokkosFinal(Arguments, Value);
-  if (Launch.Result)
-    __builtin_memcpy(Launch.Result, Value, Bytes);
-  if (Launch.ResultIsReady) {
-    kokkosFenceSystem();
-    *static_cast<volatile uint32_t *>(Launch.ResultIsReady) = 1;
-  }
-}
-
-namespace {
-
-/// Room for any value that stays in registers. Only the words in use survive
-/// once the kernel's traits are known.
-struct alignas(64) Registers {
-  uint32_t Words[MaxRegisterValueBytes / sizeof(uint32_t)];
-
-  static uint64_t wordCount() { return (KokkosTraits.ValueBytes + 3) / 4; }
-
-  void init(const void *Arguments) {
-    __builtin_memset(Words, 0, wordCount() * 4);
-    kokkosInit(Arguments, Words);
-  }
-  void load(const char *Slots, unsigned Slot) {
-    __builtin_memcpy(Words, slot(Slots, Slot), wordCount() * 4);
-  }
-  void store(char *Slots, unsigned Slot) const {
-    __builtin_memcpy(slot(Slots, Slot), Words, wordCount() * 4);
-  }
-
-private:
-  static void *slot(const char *Slots, unsigned Slot) {
-    return __builtin_assume_aligned(
-        Slots + Slot * registerSlotBytes(KokkosTraits), 8);
-  }
-};
-
-} // namespace
-
 /// Leaves the join of the first \p Lanes values of a warp in its first thread.
 static void joinWarp(const void *Arguments, Registers &Value, unsigned Lanes) {
 #pragma unroll
   for (unsigned Distance = Lanes / 2; Distance > 0; Distance /= 2) {
-    Registers Other;
-#pragma unroll
-    for (uint64_t Word = 0; Word < Registers::wordCount(); ++Word)
-      Other.Words[Word] = kokkosShuffle(~0U, Value.Words[Word],
-                                        (kokkosThread() + Distance) % WarpSize);
+    const Registers Other = Value.shuffle(kokkosThread() + Distance);
     kokkosJoin(Arguments, Value.Words, Other.Words);
   }
 }
@@ -125,8 +87,10 @@ extern "C" void kokkosRunReduce(const Grid &Launch, const void *Arguments) {
     }
     joinBlock(Arguments, Value);
   }
-  if (kokkosThread() == 0)
-    publish(Launch, Arguments, Value.Words, KokkosTraits.ValueBytes);
+  if (kokkosThread() == 0) {
+    kokkosFinal(Arguments, Value.Words);
+    publish(Launch, Value.Words, KokkosTraits.ValueBytes);
+  }
 }
 
 /// Joins \p Count slots, \p Stride bytes apart, into the first, by halving.
@@ -150,7 +114,7 @@ extern "C" void kokkosRunReduceInMemory(const Grid &Launch,
   char *Mine = Slots + kokkosThread() * SlotBytes;
 
   // Local memory is interleaved across threads and stays in their cache.
-  alignas(64) uint64_t Local[128];
+  alignas(64) uint64_t Local[MaxLocalValueBytes / 8];
   const bool IsLocal = SlotBytes <= sizeof(Local);
   void *Value = IsLocal ? static_cast<void *>(Local) : Mine;
   kokkosInit(Arguments, Value);
@@ -163,6 +127,8 @@ extern "C" void kokkosRunReduceInMemory(const Grid &Launch,
   if (!isLastBlock(Launch))
     return;
   joinInMemory(Arguments, Launch.Partials, BlockBytes, kokkosBlockCount());
-  if (kokkosThread() == 0)
-    publish(Launch, Arguments, Launch.Partials, Launch.ValueBytes);
+  if (kokkosThread() == 0) {
+    kokkosFinal(Arguments, Launch.Partials);
+    publish(Launch, Launch.Partials, Launch.ValueBytes);
+  }
 }

@@ -29,6 +29,11 @@ public:
   }
 
   void *load(const Kernel &Code) override;
+  unsigned maxThreads(void *Loaded) override {
+    int Threads = 0;
+    check(api().cuFuncGetAttribute(&Threads, MaxThreadsPerBlock, Loaded));
+    return Threads;
+  }
   void launch(Stream On, void *Loaded, const LaunchShape &Shape,
               ArrayRef<char> Parameters, double *Seconds) override;
 

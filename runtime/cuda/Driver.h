@@ -19,6 +19,7 @@ enum Result : int { // NOLINT(performance-enum-size)
   NotReady = 600,
 };
 inline constexpr int ComputeCapabilityMajor = 75;
+inline constexpr int MaxThreadsPerBlock = 0;
 inline constexpr unsigned StreamNonBlocking = 1;
 inline constexpr unsigned EventDisableTiming = 2;
 inline constexpr unsigned HostAllocDeviceMap = 2;
@@ -42,6 +43,7 @@ inline constexpr unsigned HostAllocDeviceMap = 2;
   FUNCTION(cuMemsetD8Async, "", (char *, unsigned char, size_t, Handle))       \
   FUNCTION(cuModuleLoadData, "", (Handle *, const void *))                     \
   FUNCTION(cuModuleGetFunction, "", (Handle *, Handle, const char *))          \
+  FUNCTION(cuFuncGetAttribute, "", (int *, int, Handle))                       \
   FUNCTION(cuLaunchKernel, "",                                                 \
            (Handle, unsigned, unsigned, unsigned, unsigned, unsigned,          \
             unsigned, unsigned, Handle, const void **, void **))               \

@@ -25,6 +25,13 @@ struct Allocation {
   unsigned Holds = 0;
   /// Since a kernel last used it.
   unsigned Faults = 0;
+  /// The device has used it since the host last took any of it.
+  bool IsInDeviceUse = false;
+  /// How often the host has taken it from the device.
+  unsigned RoundTrips = 0;
+  /// What running on the CPU has cost it so far; see Placement.cpp.
+  double Missed = 0;
+  std::string Label;
 
   /// 0 unless it is a slab.
   unsigned SlotBytes = 0;

@@ -58,10 +58,15 @@ Allocation *Arena::create(size_t Bytes) {
   char *Data = takeAddresses(Bytes);
   if (!Data)
     return nullptr;
-  Allocation &New = Live.try_emplace(Data, Data, Bytes).first->second;
-  New.IsGuarded = Guards && GuardedCount < MaxGuarded;
-  GuardedCount += New.IsGuarded;
-  return &New;
+  return &Live.try_emplace(Data, Data, Bytes).first->second;
+}
+
+bool Arena::guard(Allocation &Owner) {
+  if (!Owner.IsGuarded && Guards && GuardedCount < MaxGuarded) {
+    Owner.IsGuarded = true;
+    ++GuardedCount;
+  }
+  return Owner.IsGuarded && Guards;
 }
 
 Allocation *Arena::reuse(size_t Bytes) {
@@ -102,6 +107,8 @@ char *Arena::allocateSlot(size_t Bytes) {
     if (!New)
       return nullptr;
     New->SlotBytes = SlotBytes;
+    New->Label = "small Views";
+    guard(*New);
     WithRoom.insert(New->Data);
   }
   Allocation &Slab = Live.at(*WithRoom.begin());
@@ -112,28 +119,61 @@ char *Arena::allocateSlot(size_t Bytes) {
   return Slab.Data + Slot * SlotBytes + HeaderBytes;
 }
 
-char *Arena::allocate(size_t Bytes) {
+Allocation *Arena::obtain(size_t Bytes, bool &IsReused) {
   if (Bytes > ArenaBytes / 4)
     return nullptr;
-  if (HeaderBytes + Bytes <= LargestSlot)
-    return allocateSlot(Bytes);
-
   Allocation *Owner = reuse(Bytes);
-  // While no device runs, a reused View's pages are worth more than a guard.
-  const bool KeepsPages = Owner && !Mover.hasDevice();
+  IsReused = Owner != nullptr;
   if (!Owner)
     Owner = create(Bytes);
   if (!Owner)
     return nullptr;
-  if (Owner->IsGuarded && Guards && !KeepsPages)
-    Mover.forget({Owner, Owner->whole().pages()}, State::Undefined);
-
   LiveBytes += mappedBytes(*Owner);
   PeakBytes = std::max(PeakBytes, LiveBytes);
   // The pool may take the program's peak only a little higher.
   constexpr size_t Allowance = 64 << 20;
   shrinkPool(PeakBytes + PeakBytes / 8 + Allowance - LiveBytes, SIZE_MAX);
+  return Owner;
+}
+
+char *Arena::allocate(size_t Bytes, llvm::StringRef Label) {
+  if (Bytes <= LargestSlot - HeaderBytes)
+    return allocateSlot(Bytes);
+  bool IsReused = false;
+  Allocation *Owner = obtain(Bytes, IsReused);
+  if (!Owner)
+    return nullptr;
+  Owner->Label = Label;
+  // While no device runs, a reused View's pages are worth more than a guard.
+  if (guard(*Owner) && (!IsReused || Mover.hasDevice()))
+    Mover.forget({Owner, Owner->whole().pages()}, State::Undefined);
   return Owner->Data;
+}
+
+char *Arena::allocateHeapArray(size_t Bytes) {
+  bool IsReused = false;
+  Allocation *Owner = obtain(Bytes, IsReused);
+  if (!Owner)
+    return nullptr;
+  Owner->Label = "a heap array";
+  if (const Region All{Owner, Owner->whole().pages()};
+      All.bytesIn(State::Host) < All.Bytes.size()) {
+    Mover.forget(All, State::Undefined);
+    Mover.toHost(All, /*ToWrite=*/true);
+  }
+  return Owner->Data;
+}
+
+bool Arena::resize(char *Data, size_t Bytes) {
+  Allocation &Owner = *ownerAtOrBefore(Data);
+  if (Bytes < Owner.Bytes || Bytes > spanOf(Owner.Bytes) || Owner.DeviceData)
+    return false;
+  LiveBytes -= mappedBytes(Owner);
+  Owner.Bytes = Bytes;
+  Owner.Pages = {mappedBytes(Owner), State::Host};
+  LiveBytes += mappedBytes(Owner);
+  PeakBytes = std::max(PeakBytes, LiveBytes);
+  return true;
 }
 
 void Arena::free(char *Data) {
@@ -145,7 +185,8 @@ void Arena::free(char *Data) {
   }
   LiveBytes -= mappedBytes(Owner);
   PooledBytes += mappedBytes(Owner);
-  Owner.Holds = Owner.Faults = 0;
+  Owner.Holds = Owner.Faults = Owner.RoundTrips = 0;
+  Owner.IsInDeviceUse = false;
   Pooled.push_back(Live.extract(Data));
   constexpr size_t MaxPooled = 256;
   shrinkPool(SIZE_MAX, MaxPooled);

@@ -24,8 +24,16 @@ public:
            Size.load(std::memory_order_relaxed);
   }
 
+  static bool overlaps(Range Addresses) {
+    return !Addresses.within({Start, Start + Size}).empty();
+  }
+
   /// Returns the View's data, or null if there is no room.
-  char *allocate(size_t Bytes);
+  char *allocate(size_t Bytes, llvm::StringRef Label);
+  /// Likewise, but the host may use it at once, in any way.
+  char *allocateHeapArray(size_t Bytes);
+  /// Lets a heap array grow where it is, if it can.
+  bool resize(char *Data, size_t Bytes);
   void free(char *Data);
 
   /// The data of the View that \p Pointer points into, or just outside.
@@ -34,6 +42,9 @@ public:
   /// in.
   Region regionAt(const void *Address, size_t Bytes);
 
+  /// Allows \p Owner to leave the host. Returns false if too many are allowed
+  /// already.
+  bool guard(Allocation &Owner);
   /// Gives \p Owner its device copy. Returns false if the device is full.
   bool placeOnDevice(Allocation &Owner);
 
@@ -44,6 +55,7 @@ public:
 private:
   using Node = std::map<char *, Allocation>::node_type;
 
+  Allocation *obtain(size_t Bytes, bool &IsReused);
   Allocation *create(size_t Bytes);
   Allocation *reuse(size_t Bytes);
   void destroy(Allocation &Owner);

@@ -35,20 +35,29 @@ void Coherence::removeFromDevice(Allocation &Owner) {
 
 void Coherence::upload(Region To, const char *From, Stream On) {
   Queue.write(On, To.Owner->Uses);
-  Queue.device().upload(On, To.device(), From, To.Bytes.size());
-  Counts.BytesToDevice += To.Bytes.size();
+  uploadStaged(On, To.device(), {From, To.Bytes.size()});
 }
 
 void Coherence::download(char *To, Region From) {
-  const Stream On = From.Owner->Uses.Writer;
-  Queue.device().download(On, To, From.device(), From.Bytes.size());
+  downloadStaged(From.Owner->Uses.Writer, To, From.device(), From.Bytes.size());
+}
+
+void Coherence::uploadStaged(Stream On, char *To, llvm::ArrayRef<char> From) {
+  Queue.device().upload(On, To, From.data(), From.size());
+  Counts.BytesToDevice += From.size();
+}
+
+void Coherence::downloadStaged(Stream On, char *To, const char *From,
+                               size_t Bytes) {
+  Queue.device().download(On, To, From, Bytes);
   Queue.noteIdle(On);
-  Counts.BytesToHost += From.Bytes.size();
+  Counts.BytesToHost += Bytes;
 }
 
 void Coherence::toDevice(Region Part, Stream On) {
   Allocation &Owner = *Part.Owner;
   Owner.Faults = 0;
+  Owner.IsInDeviceUse = true;
   for (const auto [Bytes, Is] : Owner.Pages.within(pagesToMove(Part))) {
     const Region Data{&Owner, Bytes.within(Owner.whole())};
     if (Is == State::Host) {
@@ -91,6 +100,13 @@ void Coherence::toHost(Region Part, bool ToWrite) {
   Allocation &Owner = *Part.Owner;
   for (const auto [Bytes, Is] : Owner.Pages.within(pagesToMove(Part))) {
     const Region Data{&Owner, Bytes.within(Owner.whole())};
+    if (Is == State::Device || (Is == State::Shared && ToWrite)) {
+      const bool StartsTrip = std::exchange(Owner.IsInDeviceUse, false);
+      Owner.RoundTrips += StartsTrip;
+      Counts.countReturn(Owner.Label, StartsTrip,
+                         Is == State::Device || StartsTrip ? Data.Bytes.size()
+                                                           : 0);
+    }
     if (Is == State::Device) {
       pages::replace(Data.host(), Bytes.size(),
                      ToWrite ? Allow::Writing : Allow::Reading,

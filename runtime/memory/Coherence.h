@@ -39,6 +39,8 @@ public:
   // Transfers between the device and memory that is not guarded.
   void upload(Region To, const char *From, Stream On);
   void download(char *To, Region From);
+  void uploadStaged(Stream On, char *To, llvm::ArrayRef<char> From);
+  void downloadStaged(Stream On, char *To, const char *From, size_t Bytes);
 
 private:
   Streams &Queue;

@@ -7,6 +7,7 @@
 #include "runtime/Fatal.h"
 #include "runtime/NextDefinition.h"
 #include "runtime/memory/Arena.h"
+#include "runtime/pool/Pool.h"
 
 #include <atomic>
 #include <cerrno>
@@ -19,18 +20,16 @@ using namespace kokkos_clang;
 namespace {
 
 /// Lives on the stack of the thread that faulted.
-struct Fault {
-  const void *Address;
-  bool IsWrite;
+struct Request : Fault {
   bool WasServed = false;
   sem_t IsAnswered = {};
-  Fault *Next = nullptr;
+  Request *Next = nullptr;
 };
 
 } // namespace
 
 static std::atomic<bool> IsGuarding;
-static std::atomic<Fault *> Waiting;
+static std::atomic<Request *> Waiting;
 static sem_t HasWaiting;
 /// What the program thinks is installed for SIGSEGV.
 static struct sigaction ProgramsAction;
@@ -49,16 +48,16 @@ static void waitFor(sem_t &Semaphore) {
 [[noreturn]] static void serveFaults(FaultServer *Serve) {
   for (;;) {
     waitFor(HasWaiting);
-    for (Fault *Each = Waiting.exchange(nullptr); Each;) {
-      Each->WasServed = Serve(Each->Address, Each->IsWrite);
+    for (Request *Each = Waiting.exchange(nullptr); Each;) {
+      Each->WasServed = Serve(*Each);
       sem_post(&std::exchange(Each, Each->Next)->IsAnswered);
     }
   }
 }
 
-static bool askServiceThread(const void *Address, bool IsWrite) {
+static bool askServiceThread(const Fault &What) {
   const int SavedErrno = errno;
-  Fault Mine{Address, IsWrite};
+  Request Mine{What};
   sem_init(&Mine.IsAnswered, 0, 0);
   while (!Waiting.compare_exchange_weak(Mine.Next, &Mine)) {
   }
@@ -90,12 +89,16 @@ static void onFault(int Signal, siginfo_t *Info, void *Context) {
   // Bits of x86's page-fault error code.
   constexpr greg_t Write = 2;
   constexpr greg_t InstructionFetch = 16;
-  const greg_t Code =
-      static_cast<ucontext_t *>(Context)->uc_mcontext.gregs[REG_ERR];
+  const greg_t *Registers =
+      static_cast<ucontext_t *>(Context)->uc_mcontext.gregs;
+  const greg_t Code = Registers[REG_ERR];
   const bool MayBeOurs = IsGuarding && Info->si_code > 0 &&
                          Arena::contains(Info->si_addr) &&
                          !(Code & InstructionFetch) && !IsInsideRuntime;
-  if (!MayBeOurs || !askServiceThread(Info->si_addr, Code & Write))
+  if (!MayBeOurs ||
+      !askServiceThread({Info->si_addr, (Code & Write) != 0,
+                         reinterpret_cast<void *>(Registers[REG_RIP]),
+                         pool::Running}))
     passToProgram(Signal, Info, Context);
 }
 

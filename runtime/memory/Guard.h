@@ -5,8 +5,18 @@
 
 namespace kokkos_clang {
 
-/// Opens the page at \p Address. Returns false if it belongs to no View.
-using FaultServer = bool(const void *Address, bool IsWrite);
+struct Launch;
+
+struct Fault {
+  const void *Address;
+  bool IsWrite;
+  const void *Instruction;
+  /// The kernel that the thread is running, if any.
+  const Launch *Running;
+};
+
+/// Opens the page. Returns false if it belongs to no View.
+using FaultServer = bool(const Fault &);
 
 /// From now on, a fault in the arena waits while a service thread calls
 /// \p Serve. Any other fault goes where it would have gone without us.

@@ -11,7 +11,7 @@ namespace kokkos_clang {
 inline constexpr size_t PageBytes = 4096;
 inline constexpr size_t HugePageBytes = 2 << 20;
 
-/// A half-open range of bytes within an allocation.
+/// A half-open range of addresses, or of bytes within an allocation.
 struct Range {
   size_t Begin = 0;
   size_t End = 0;
@@ -20,6 +20,11 @@ struct Range {
   size_t size() const { return empty() ? 0 : End - Begin; }
   Range within(Range Limits) const {
     return {std::max(Begin, Limits.Begin), std::min(End, Limits.End)};
+  }
+  Range hull(Range Other) const {
+    if (empty() || Other.empty())
+      return empty() ? Other : *this;
+    return {std::min(Begin, Other.Begin), std::max(End, Other.End)};
   }
   /// The pages that it touches.
   Range pages() const {

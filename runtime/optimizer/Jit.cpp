@@ -1,5 +1,6 @@
 #include "runtime/optimizer/Jit.h"
 
+#include "llvm/Link.h"
 #include "llvm/LowerToDevice.h"
 #include "llvm/Optimizer.h"
 
@@ -88,4 +89,32 @@ SimEntry *kokkosClangCompileForSim(const Kernel &Code,
     return *Entry;
   Error = toString(Entry.takeError());
   return nullptr;
+}
+
+Kernel *kokkosClangFinish(const Kernel &Unfinished,
+                          ArrayRef<const void *> Callees,
+                          const LinkUnit *(*FindExport)(const void *),
+                          bool ForGpu) {
+  const auto *Linked =
+      new LinkedKernel(linkKernel(Unfinished, Callees, FindExport, ForGpu));
+  const KernelIR &IR = Linked->Compiled;
+  return new Kernel{.State = nullptr,
+                    .Traits = &IR.Traits,
+                    .Unfinished = nullptr,
+                    .Name = Unfinished.Name,
+                    .Location = Unfinished.Location,
+                    .Detail = IR.Detail,
+                    .Globals = Linked->Globals,
+                    .Sources = IR.Sources,
+                    .Pieces = IR.Pieces,
+                    .Roots = IR.Roots,
+                    .Nodes = IR.Nodes,
+                    .Accesses = IR.Accesses,
+                    .Loops = IR.Loops,
+                    .Ranges = IR.Ranges,
+                    .Hazards = IR.Hazards,
+                    .ScratchUses = IR.ScratchUses,
+                    .Bitcode = IR.Bitcode,
+                    .Ptx = IR.Ptx,
+                    .MachineCode = {}};
 }

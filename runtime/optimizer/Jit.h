@@ -5,11 +5,21 @@
 
 #include "common/Kernel.h"
 
+#include "llvm/Support/Error.h"
+
+#include <dlfcn.h>
 #include <string>
 
 namespace kokkos_clang {
 
-inline constexpr const char *JitLibrary = "libkokkos-clang-jit.so";
+/// One of the functions below, from the library, which is loaded at first need.
+template <class Function>
+llvm::Expected<Function *> loadFromJit(const char *Name) {
+  void *Library = dlopen("libkokkos-clang-jit.so", RTLD_NOW);
+  if (void *Found = Library ? dlsym(Library, Name) : nullptr)
+    return reinterpret_cast<Function *>(Found);
+  return llvm::createStringError(dlerror());
+}
 
 /// One of the machine's functions in llvm/device/Primitives.h.
 struct Primitive {
@@ -28,5 +38,13 @@ extern "C" __attribute__((visibility("default"))) kokkos_clang::SimEntry *
 kokkosClangCompileForSim(const kokkos_clang::Kernel &Code,
                          llvm::ArrayRef<kokkos_clang::Primitive> Primitives,
                          std::string &Error);
+
+/// Links a kernel with what it calls, and compiles it; see llvm/Link.h. The
+/// result is never freed.
+extern "C" __attribute__((visibility("default"))) kokkos_clang::Kernel *
+kokkosClangFinish(const kokkos_clang::Kernel &Unfinished,
+                  llvm::ArrayRef<const void *> Callees,
+                  const kokkos_clang::LinkUnit *(*FindExport)(const void *),
+                  bool ForGpu);
 
 #endif

@@ -2,9 +2,11 @@
 
 #include "common/Kernel.h"
 #include "runtime/Fatal.h"
+#include "runtime/pool/Workers.h"
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/MathExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <algorithm>
 #include <cstring>
@@ -13,13 +15,9 @@
 
 using namespace llvm;
 using namespace kokkos_clang;
+using namespace kokkos_clang::pool;
 using std::int64_t;
 using std::uint64_t;
-
-/// Where share \p Part of \p Parts equal ones starts.
-static uint64_t shareStart(uint64_t Total, uint64_t Part, uint64_t Parts) {
-  return Total / Parts * Part + std::min(Part, Total % Parts);
-}
 
 namespace {
 
@@ -43,16 +41,19 @@ public:
     return IsTiled ? 1 : std::max<int64_t>(Call.Tile[0], 1);
   }
 
-  void run(uint64_t First, uint64_t End, void *Value) const {
-    const bool InOrder = Call.Threads <= 1;
+  void run(uint64_t First, uint64_t End, void *Value,
+           const Seat *Member = nullptr, bool IsFinal = false) const {
+    const SaveAndRestore Inside(pool::Running, &Call);
+    Share Work{{}, Call.Threads <= 1, IsFinal, Member};
     if (IsTiled) {
-      for (uint64_t Tile = First; Tile < End; ++Tile)
-        Call.Host->Run(Call.Closure, Value, tile(Tile), InOrder);
+      for (uint64_t Tile = First; Tile < End; ++Tile) {
+        Work.Part = tile(Tile);
+        Call.Host->Run(Call.Closure, Value, Work);
+      }
     } else if (First < End) {
       const uint64_t Lower = Call.Bounds.Lower[0];
-      Call.Host->Run(Call.Closure, Value,
-                     {{int64_t(Lower + First)}, {int64_t(Lower + End)}},
-                     InOrder);
+      Work.Part = {{int64_t(Lower + First)}, {int64_t(Lower + End)}};
+      Call.Host->Run(Call.Closure, Value, Work);
     }
   }
 
@@ -77,28 +78,22 @@ private:
   uint64_t Count = 1;
 };
 
-struct alignas(64) CacheLine {
-  char Bytes[64];
+/// The values of a reduction or a scan, side by side.
+class Partials {
+public:
+  Partials(uint64_t Count, uint64_t Bytes)
+      : Storage(Count * Bytes / sizeof(CacheLine) + 1), Bytes(Bytes) {}
+
+  void *operator[](uint64_t Which) {
+    return reinterpret_cast<char *>(Storage.data()) + Which * Bytes;
+  }
+
+private:
+  SmallVector<CacheLine, 16> Storage;
+  uint64_t Bytes;
 };
 
 } // namespace
-
-/// Calls \p Work on stretches that together make up [0, Count).
-template <class Function>
-static void spread(const Launch &Call, uint64_t Count, uint64_t DynamicChunk,
-                   const Function &Work) {
-  if (Call.Threads == 0)
-    return Work(0, Count);
-  if (Call.DynamicSchedule) {
-#pragma omp parallel for schedule(monotonic : dynamic) num_threads(Call.Threads)
-    for (uint64_t First = 0; First < Count; First += DynamicChunk)
-      Work(First, std::min(First + DynamicChunk, Count));
-    return;
-  }
-#pragma omp parallel num_threads(Call.Threads)
-  Work(shareStart(Count, omp_get_thread_num(), omp_get_num_threads()),
-       shareStart(Count, omp_get_thread_num() + 1, omp_get_num_threads()));
-}
 
 /// The top of the CPU's reduction tree: see docs/reductions.md.
 static uint64_t chunkCount(uint64_t Units, uint64_t ValueBytes) {
@@ -110,34 +105,65 @@ static uint64_t chunkCount(uint64_t Units, uint64_t ValueBytes) {
 
 static void reduce(const Launch &Call, const Units &All) {
   const HostCode &Code = *Call.Host;
+  const uint64_t Members = std::max(Call.TeamSize, 1);
+  const uint64_t Chunks =
+      Call.Threads <= 1 ? 1
+                        : chunkCount(All.count(), Call.ValueBytes * Members);
+  Partials Values(Chunks * Members, Call.ValueBytes);
+  spread(
+      Call, Chunks, 1, [&](uint64_t First, uint64_t End, const Seat *Member) {
+        for (uint64_t Chunk = First; Chunk < End; ++Chunk) {
+          void *Value = Values[Chunk * Members + (Member ? Member->Rank : 0)];
+          Code.Init(Call.Closure, Value);
+          All.run(shareStart(All.count(), Chunk, Chunks),
+                  shareStart(All.count(), Chunk + 1, Chunks), Value, Member);
+        }
+      });
+  for (uint64_t Each = 1; Each < Chunks * Members; ++Each)
+    Code.Join(Call.Closure, Values[0], Values[Each]);
+  Code.Final(Call.Closure, Values[0]);
+  if (Call.Result)
+    Code.Assign(Call.Closure, Call.Result, Values[0]);
+}
+
+static void scan(const Launch &Call, const Units &All) {
+  const HostCode &Code = *Call.Host;
   const uint64_t Chunks =
       Call.Threads <= 1 ? 1 : chunkCount(All.count(), Call.ValueBytes);
-  SmallVector<CacheLine, 16> Storage(
-      Chunks * Call.ValueBytes / sizeof(CacheLine) + 1);
-  auto Partial = [&](uint64_t Chunk) {
-    return reinterpret_cast<char *>(Storage.data()) + Chunk * Call.ValueBytes;
+  // Each chunk's total, and then what comes before each.
+  Partials Values(2 * Chunks, Call.ValueBytes);
+  auto RunChunks = [&](bool IsFinal) {
+    spread(Call, Chunks, 1, [&](uint64_t First, uint64_t End, const Seat *) {
+      for (uint64_t Chunk = First; Chunk < End; ++Chunk)
+        All.run(shareStart(All.count(), Chunk, Chunks),
+                shareStart(All.count(), Chunk + 1, Chunks),
+                Values[IsFinal ? Chunks + Chunk : Chunk], nullptr, IsFinal);
+    });
   };
-  spread(Call, Chunks, 1, [&](uint64_t First, uint64_t End) {
-    for (uint64_t Chunk = First; Chunk < End; ++Chunk) {
-      Code.Init(Call.Closure, Partial(Chunk));
-      All.run(shareStart(All.count(), Chunk, Chunks),
-              shareStart(All.count(), Chunk + 1, Chunks), Partial(Chunk));
-    }
-  });
-  for (uint64_t Chunk = 1; Chunk < Chunks; ++Chunk)
-    Code.Join(Call.Closure, Partial(0), Partial(Chunk));
-  Code.Final(Call.Closure, Partial(0));
+  for (uint64_t Each = 0; Each < 2 * Chunks; ++Each)
+    Code.Init(Call.Closure, Values[Each]);
+  RunChunks(false);
+  for (uint64_t Chunk = 1; Chunk < Chunks; ++Chunk) {
+    Code.Assign(Call.Closure, Values[Chunks + Chunk],
+                Values[Chunks + Chunk - 1]);
+    Code.Join(Call.Closure, Values[Chunks + Chunk], Values[Chunk - 1]);
+  }
+  RunChunks(true);
   if (Call.Result)
-    Code.Assign(Call.Closure, Call.Result, Partial(0));
+    Code.Assign(Call.Closure, Call.Result, Values[2 * Chunks - 1]);
 }
 
 void pool::run(const Launch &Call) {
   const Units All(Call);
   if (Call.Code->Traits->ThePattern == Pattern::Reduce)
     reduce(Call, All);
+  else if (Call.Code->Traits->ThePattern == Pattern::Scan)
+    scan(Call, All);
   else if (All.count() > 0)
     spread(Call, All.count(), All.perDynamicChunk(),
-           [&](uint64_t First, uint64_t End) { All.run(First, End, nullptr); });
+           [&](uint64_t First, uint64_t End, const Seat *Member) {
+             All.run(First, End, nullptr, Member);
+           });
 }
 
 /// Splits bytes as a kernel's range is split, so that each page is first
@@ -145,11 +171,12 @@ void pool::run(const Launch &Call) {
 template <class Function>
 static void spreadBytes(size_t Bytes, const Function &Work) {
   constexpr size_t WorthThreads = 128 << 10;
-  if (Bytes < WorthThreads)
+  if (Bytes < WorthThreads || Running)
     return Work(0, Bytes);
   Launch Everyone{};
   Everyone.Threads = omp_get_max_threads();
-  spread(Everyone, Bytes, 0, Work);
+  spread(Everyone, Bytes, 0,
+         [&](size_t First, size_t End, const Seat *) { Work(First, End); });
 }
 
 void pool::zero(char *To, size_t Bytes) {

@@ -11,6 +11,13 @@ namespace kokkos_clang::pool {
 /// Returns when the kernel has finished and its result is stored.
 void run(const Launch &Call);
 
+/// The call that this thread is running a share of, if any.
+inline thread_local const Launch *Running [[gnu::tls_model("initial-exec")]] =
+    nullptr;
+
+/// The scratch that stock Kokkos would give a team, for both levels together.
+std::size_t scratchBytes(const Launch &Call);
+
 void zero(char *To, std::size_t Bytes);
 void copy(char *To, const char *From, std::size_t Bytes);
 

@@ -2,6 +2,7 @@
 #define KOKKOS_CLANG_RUNTIME_SCHEDULE_ARGUMENTS_H
 
 #include "common/Kernel.h"
+#include "runtime/memory/PageStates.h"
 
 #include "llvm/ADT/SmallVector.h"
 
@@ -13,8 +14,11 @@ namespace kokkos_clang {
 class Arguments {
 public:
   /// Reads the program's memory, so the caller must hold no lock. Returns false
-  /// if some of it is in a View, where the kernel itself might change it.
+  /// at a null reference.
   bool gather(const Kernel &Code, const void *Closure);
+
+  /// Whether any came from \p Addresses, by way of a reference or as a global.
+  bool wereCopiedFrom(Range Addresses) const;
 
   llvm::ArrayRef<char> bytes() const { return Bytes; }
 
@@ -25,13 +29,13 @@ public:
     std::memcpy(static_cast<void *>(&Pointer), &Bytes[Offset], sizeof(Pointer));
     return Pointer;
   }
-  void setPointer(std::uint32_t Offset, const void *Pointer) {
-    std::memcpy(&Bytes[Offset], static_cast<const void *>(&Pointer),
-                sizeof(Pointer));
+  template <class T> void set(std::uint32_t Offset, const T &Value) {
+    std::memcpy(&Bytes[Offset], static_cast<const void *>(&Value), sizeof(T));
   }
 
 private:
   llvm::SmallVector<char, 512> Bytes;
+  llvm::SmallVector<Range, 8> Referenced;
 };
 
 } // namespace kokkos_clang

@@ -10,15 +10,30 @@
 using namespace llvm;
 using namespace kokkos_clang;
 
-// A workspace holds the count of finished blocks, then arguments that are too
-// large to pass, then partial values.
-static constexpr size_t CounterBytes = 256;
+/// Where a launch keeps what in its stream's workspace, which starts with the
+/// count of finished blocks.
+struct Launcher::Offsets {
+  explicit Offsets(const BoundLaunch &Bound) {
+    const KernelTraits &Traits = *Bound.Call.Code->Traits;
+    const Layout &Laid = Bound.Laid;
+    take(sizeof(std::uint32_t));
+    Arguments = take(passesArgumentsInline(Traits) ? 0 : Traits.ArgumentBytes);
+    Translations =
+        take(Traits.Translates ? (Bound.Owners.size() + 1) * sizeof(Translation)
+                               : 0);
+    Staged = take(Bound.Staged.buffer().size());
+    Partials = take(Laid.PartialBytes);
+    TeamValues = take(Laid.TeamValueCount * Bound.Call.ValueBytes);
+    FarScratch = take(Laid.FarScratchBytes);
+  }
 
-static size_t partialsOffset(const KernelTraits &Traits) {
-  return CounterBytes + (passesArgumentsInline(Traits)
-                             ? 0
-                             : alignTo(Traits.ArgumentBytes, 256));
-}
+  size_t take(size_t Bytes) {
+    return std::exchange(End, alignTo(End + Bytes, 256));
+  }
+
+  size_t End = 0;
+  size_t Arguments, Translations, Staged, Partials, TeamValues, FarScratch;
+};
 
 KernelState &Launcher::stateOf(Kernel &Code) {
   if (!Code.State) {
@@ -28,77 +43,21 @@ KernelState &Launcher::stateOf(Kernel &Code) {
   return *Code.State;
 }
 
-Reason Launcher::resolve(BoundLaunch &Bound) {
-  const Launch &Call = Bound.Call;
-  if (Call.ValueBytes > MaxValueBytes)
-    return Reason::TooLarge;
-  const std::optional<Layout> Laid = layOut(Call);
-  if (!Laid)
-    return Reason::TooManyIterations;
-  Bound.Laid = *Laid;
-
-  const Kernel &Code = *Call.Code;
-  for (const Root &Each : Code.Roots) {
-    const char *Pointer = Bound.Values.pointer(Each.Offset);
-    Bound.Views.push_back(Views.viewAt(Pointer));
-    if (Pointer && !Bound.Views.back())
-      return Reason::UnguardedMemory;
-  }
-  Bound.ResultView = Views.regionAt(Call.Result, Call.ValueBytes);
-
-  // An empty reduction still runs init and final, which use no index.
-  if (Laid->Parameters.Iterations > 0) {
-    Bound.Planned =
-        &stateOf(*Call.Code).Plans.get(Call, Bound.Values, Bound.Views);
-  } else if (Code.Traits->ThePattern == Pattern::Reduce) {
-    Launch OnePoint = Call;
-    for (int D = 0; D < MaxRank; ++D)
-      OnePoint.Bounds.Upper[D] = OnePoint.Bounds.Lower[D] + 1;
-    Empty = makePlan(OnePoint, Bound.Values, Bound.Views);
-    for (Footprint &Each : Empty.Footprints)
-      Each.Overwritten = {};
-    Bound.Planned = &Empty;
-  }
-  if (Bound.Planned && Bound.Planned->LeavesView)
-    return Reason::UnguardedMemory;
-
-  Reason Why = Reason::None;
-  Bound.forEachFootprint([&](const Allocation &Owner, const Footprint &) {
-    if (!Owner.IsGuarded)
-      Why = Reason::TooManyViews;
-    else if (Owner.Holds > 0)
-      Why = Reason::HeldOnHost;
-  });
-  return Why;
-}
-
-bool Launcher::reserve(const BoundLaunch &Bound) {
-  // Even a View that is not touched needs an address to be compared by.
-  if (!all_of(Bound.Views, [&](Region View) {
-        return !View || Views.placeOnDevice(*View.Owner);
-      }))
-    return false;
-  if (Bound.ResultView && !Views.placeOnDevice(*Bound.ResultView.Owner))
-    return false;
-
-  const size_t Needed =
-      partialsOffset(*Bound.Call.Code->Traits) + Bound.Laid.PartialBytes;
+bool Launcher::grow(Workspace &Space, size_t Bytes, Stream On) {
+  if (Space.Bytes >= Bytes)
+    return true;
   Device &Gpu = Queue.device();
-  for (Stream On = 0; On < StreamCount; ++On) {
-    Workspace &Space = Workspaces[On];
-    if (Space.Bytes >= Needed)
-      continue;
-    const size_t Bytes = PowerOf2Ceil(std::max<size_t>(Needed, 64 << 10));
-    char *Larger = Gpu.allocate(Bytes);
-    if (!Larger)
-      return false;
+  Bytes = PowerOf2Ceil(std::max<size_t>(Bytes, 64 << 10));
+  char *Larger = Gpu.allocate(Bytes);
+  if (!Larger)
+    return false;
+  if (Space.Memory) {
     Queue.finish(On);
-    if (Space.Memory)
-      Gpu.release(Space.Memory);
-    Space = {Larger, Bytes};
-    Queue.begin(On);
-    Gpu.zero(On, Space.Memory, CounterBytes);
+    Gpu.release(Space.Memory);
   }
+  Space = {Larger, Bytes};
+  Queue.begin(On);
+  Gpu.zero(On, Space.Memory, Bytes);
   return true;
 }
 
@@ -110,15 +69,43 @@ Stream Launcher::chooseStream(const BoundLaunch &Bound) {
         Dependences.add(Owner.Uses, !Touched.Changed.empty());
         Uploaded += Owner.Pages.bytesIn(State::Host, Touched.Read);
       });
-  // A kernel without loops is either short or fills the GPU by itself. Sim
-  // always overlaps, to put the dependences to the test.
+  // A kernel whose iterations are short is either short itself or fills the
+  // GPU. Sim always overlaps, to put the dependences to the test.
+  constexpr double LongIteration = 200;
   constexpr size_t LongUpload = 256 << 10;
-  return Dependences.take(Bound.Call.Code->Traits->HasLoops ||
+  return Dependences.take(Bound.Planned->Instructions >= LongIteration ||
                           Uploaded >= LongUpload ||
                           Chosen.Wanted == Target::Sim);
 }
 
-void Launcher::moveData(const BoundLaunch &Bound, Stream On) {
+Reason Launcher::reserve(BoundLaunch &Bound) {
+  Kernel &Code = *Bound.Call.Code;
+  KernelState &Notes = stateOf(Code);
+  if (!Notes.Loaded)
+    Notes.Loaded = Queue.device().load(Code);
+  if (const unsigned Threads = Bound.Laid.Shape.Threads;
+      Threads > BlockSize && Threads > Queue.device().maxThreads(Notes.Loaded))
+    return Reason::TeamTooLarge;
+  if (!Bound.Staged.copyIn())
+    return Reason::UnguardedMemory;
+
+  bool Fits = true;
+  Bound.forEachFootprint([&](Allocation &Owner, const Footprint &) {
+    Fits = Fits && Views.placeOnDevice(Owner);
+  });
+  const Stream On = Bound.On = chooseStream(Bound);
+  if (Code.Traits->UsesLocks && !Locks.Memory) {
+    Fits = Fits && grow(Locks, LockCount * sizeof(std::uint32_t), On);
+    Queue.finish(On);
+  }
+  return Fits && grow(Workspaces[On], Offsets(Bound).End, On) &&
+                 grow(ScanFlags[On], Bound.Laid.FlagBytes, On)
+             ? Reason::None
+             : Reason::OutOfDeviceMemory;
+}
+
+void Launcher::moveData(const BoundLaunch &Bound) {
+  const Stream On = Bound.On;
   Bound.forEachFootprint([&](Allocation &Owner, const Footprint &Touched) {
     Mover.toDevice({&Owner, Touched.Read}, On);
     if (Touched.Overwritten.empty())
@@ -138,28 +125,70 @@ void Launcher::moveData(const BoundLaunch &Bound, Stream On) {
   });
 }
 
-void Launcher::bindDeviceAddresses(BoundLaunch &Bound, Stream On) {
+/// Gives the arguments their device addresses, and returns the table for the
+/// rest.
+std::vector<Translation> Launcher::bindPointers(BoundLaunch &Bound,
+                                                char *Staged) {
   const Kernel &Code = *Bound.Call.Code;
-  const KernelTraits &Traits = *Code.Traits;
-  for (auto [Each, View] : zip(Code.Roots, Bound.Views))
-    if (View)
-      Bound.Values.setPointer(
-          Each.Offset,
-          View.Owner->DeviceData +
-              (Bound.Values.pointer(Each.Offset) - View.Owner->Data));
-  if (Traits.MailboxOffset != KernelTraits::NoMailbox) {
-    if (!Box)
-      Box = static_cast<Mailbox *>(
-          Queue.device().allocateMapped(sizeof(Mailbox)));
-    Bound.Values.setPointer(Traits.MailboxOffset, Box);
+  std::vector<Translation> Table;
+  for (auto [Each, Owner] : zip(Bound.Planned->Targets, Bound.Owners)) {
+    Translation Entry{};
+    if (Owner) {
+      const auto Start = reinterpret_cast<std::uintptr_t>(Owner->Data);
+      Entry = {Start - HeaderBytes, Start + Owner->Bytes,
+               Owner->DeviceData - Owner->Data};
+    } else {
+      const Staging::Segment &Copy =
+          Bound.Staged.segmentAt(Each.Touched.hull().Begin);
+      Entry = {Copy.Host.Begin, Copy.Host.End,
+               Staged + Copy.Offset -
+                   reinterpret_cast<char *>(Copy.Host.Begin)};
+    }
+    if (const Root &From = Code.Roots[Each.TheRoot]; From.KeepsHostValue)
+      Table.push_back(Entry);
+    else
+      Bound.Values.set(From.Offset, Each.Pointer + Entry.Shift);
   }
-  if (Traits.ThePattern != Pattern::Reduce)
-    return;
+  if (!Code.Traits->Translates)
+    return {};
+  // The search needs one entry at least.
+  Table.emplace_back();
+  sort(Table, [](const Translation &A, const Translation &B) {
+    return A.Begin < B.Begin;
+  });
+  Table.erase(
+      unique(Table, [](const Translation &A,
+                       const Translation &B) { return A.Begin == B.Begin; }),
+      Table.end());
+  return Table;
+}
 
+void Launcher::bindContext(BoundLaunch &Bound, const Offsets &At,
+                           size_t Translations) {
+  const KernelTraits &Traits = *Bound.Call.Code->Traits;
+  if (Traits.ContextOffset == KernelTraits::NoContext)
+    return;
+  if (Traits.SendsMessages && !Box)
+    Box =
+        static_cast<Mailbox *>(Queue.device().allocateMapped(sizeof(Mailbox)));
+  char *Space = Workspaces[Bound.On].Memory;
+  Bound.Laid.Team.FarScratch = Space + At.FarScratch;
+  Bound.Values.set(
+      Traits.ContextOffset,
+      Context{Box, reinterpret_cast<std::uint32_t *>(Locks.Memory),
+              reinterpret_cast<Translation *>(Space + At.Translations),
+              Translations, Bound.Laid.Team});
+}
+
+void Launcher::bindValues(BoundLaunch &Bound, const Offsets &At) {
+  char *Space = Workspaces[Bound.On].Memory;
   Grid &Parameters = Bound.Laid.Parameters;
-  Parameters.FinishedBlocks =
-      reinterpret_cast<std::uint32_t *>(Workspaces[On].Memory);
-  Parameters.Partials = Workspaces[On].Memory + partialsOffset(Traits);
+  Parameters.FinishedBlocks = reinterpret_cast<std::uint32_t *>(Space);
+  Parameters.Partials = Space + At.Partials;
+  Parameters.TeamValues = Space + At.TeamValues;
+  Parameters.Flags =
+      reinterpret_cast<std::uint64_t *>(ScanFlags[Bound.On].Memory);
+  Parameters.Epoch = ++Epoch;
   if (Bound.ResultView) {
     Parameters.Result = Bound.ResultView.device();
   } else if (Bound.Call.Result) {
@@ -172,18 +201,21 @@ void Launcher::bindDeviceAddresses(BoundLaunch &Bound, Stream On) {
   }
 }
 
-void Launcher::await(BoundLaunch &Bound, Stream On) {
+void Launcher::await(BoundLaunch &Bound, char *Staged) {
   Device &Gpu = Queue.device();
+  const KernelTraits &Traits = *Bound.Call.Code->Traits;
   // Its output must come before whatever the host prints next.
-  if (Bound.Call.Code->Traits->Prints) {
-    while (!Gpu.isIdle(On))
+  if (Traits.Prints) {
+    while (!Gpu.isIdle(Bound.On))
       readMailbox();
     readMailbox();
     Bound.Output = std::exchange(Printed, {});
-    Queue.noteIdle(On);
   }
-  if (Chosen.Synchronous)
-    Queue.finish(On);
+  if (Bound.Staged.isChanged())
+    Mover.downloadStaged(Bound.On, Bound.Staged.after(), Staged,
+                         Bound.Staged.buffer().size());
+  if (Chosen.Synchronous || Traits.Prints)
+    Queue.finish(Bound.On);
   if (!Bound.Laid.Parameters.ResultIsReady)
     return;
 
@@ -193,38 +225,58 @@ void Launcher::await(BoundLaunch &Bound, Stream On) {
   const std::atomic_ref IsReady(HostResult->IsReady);
   for (unsigned Looks = 1; !IsReady.load(std::memory_order_acquire); ++Looks)
     if (Looks % LooksPerQuery == 0 || Chosen.Wanted == Target::Sim)
-      Gpu.isIdle(On);
-  Queue.noteIdle(On);
+      Gpu.isIdle(Bound.On);
+  // A scan has its total while other blocks are still at work.
+  if (Traits.ThePattern == Pattern::Reduce)
+    Queue.noteIdle(Bound.On);
   Bound.Result.assign(HostResult->Value,
                       HostResult->Value + Bound.Call.ValueBytes);
 }
 
+template <class T> static ArrayRef<char> bytesOf(ArrayRef<T> Objects) {
+  return {reinterpret_cast<const char *>(Objects.data()),
+          Objects.size() * sizeof(T)};
+}
+
 void Launcher::launch(BoundLaunch &Bound, double *Seconds) {
-  Kernel &Code = *Bound.Call.Code;
-  KernelState &Notes = stateOf(Code);
+  const Kernel &Code = *Bound.Call.Code;
+  KernelState &Notes = *Code.State;
   Device &Gpu = Queue.device();
-  if (!Notes.Loaded)
-    Notes.Loaded = Gpu.load(Code);
+  const Stream On = Bound.On;
+  const Offsets At(Bound);
+  char *Space = Workspaces[On].Memory;
 
-  const Stream On = chooseStream(Bound);
-  moveData(Bound, On);
-  bindDeviceAddresses(Bound, On);
-
-  const auto *Start = reinterpret_cast<const char *>(&Bound.Laid.Parameters);
-  SmallVector<char, 1024> Parameters(Start, Start + sizeof(Grid));
-  const ArrayRef<char> Values = Bound.Values.bytes();
-  if (passesArgumentsInline(*Code.Traits)) {
-    append_range(Parameters, Values);
-  } else {
-    char *Uploaded = Workspaces[On].Memory + CounterBytes;
+  moveData(Bound);
+  const std::vector<Translation> Table = bindPointers(Bound, Space + At.Staged);
+  bindContext(Bound, At, Table.size());
+  bindValues(Bound, At);
+  Mover.uploadStaged(On, Space + At.Staged, Bound.Staged.buffer());
+  Gpu.upload(On, Space + At.Translations, bytesOf(ArrayRef(Table)).data(),
+             Table.size() * sizeof(Translation));
+  ArrayRef<char> Values = Bound.Values.bytes();
+  char *Uploaded = Space + At.Arguments;
+  if (!passesArgumentsInline(*Code.Traits)) {
     Gpu.upload(On, Uploaded, Values.data(), Values.size());
-    append_range(Parameters, std::bit_cast<std::array<char, 8>>(Uploaded));
+    Values = bytesOf(ArrayRef(Uploaded));
   }
 
   Notes.Label = labelOf(Bound.Call.Label, Code);
   Notes.Launched[On] = Queue.begin(On);
-  Gpu.launch(On, Notes.Loaded, Bound.Laid.Shape, Parameters, Seconds);
-  await(Bound, On);
+  auto Run = [&](const Grid &Parameters, const LaunchShape &Shape) {
+    SmallVector<char, 1024> All(bytesOf(ArrayRef(Parameters)));
+    append_range(All, Values);
+    if (Shape.Blocks > 0)
+      Gpu.launch(On, Notes.Loaded, Shape, All, Seconds);
+  };
+  Run(Bound.Laid.Parameters, Bound.Laid.Shape);
+  if (Code.Traits->TheDomain == Domain::Team &&
+      Code.Traits->ThePattern == Pattern::Reduce) {
+    Grid Join = Bound.Laid.Parameters;
+    Join.Iterations = Bound.Laid.TeamValueCount;
+    Join.JoinsTeams = true;
+    Run(Join, Bound.Laid.JoinShape);
+  }
+  await(Bound, Space + At.Staged);
 }
 
 std::string Launcher::kernelsInFlight() const {

@@ -18,7 +18,8 @@ static uint64_t iterationsPerThread(uint64_t Iterations, uint64_t MaxBlocks) {
                   divideCeil(Rows, MaxBlocks));
 }
 
-static void layOutReduction(const Launch &Call, Layout &Into) {
+static LaunchShape layOutReduction(const Launch &Call, uint64_t Iterations,
+                                   Layout &Into) {
   const KernelTraits &Traits = *Call.Code->Traits;
   const bool InRegisters = reducesInRegisters(Traits);
   const uint64_t BytesPerBlock =
@@ -28,24 +29,34 @@ static void layOutReduction(const Launch &Call, Layout &Into) {
   const uint64_t MaxBlocks = std::min<uint64_t>(
       MaxValueBytes * BlockSize / BytesPerBlock, InRegisters ? 4096 : 512);
 
-  Grid &Parameters = Into.Parameters;
-  Parameters.ValueBytes = Call.ValueBytes;
-  Parameters.IterationsPerThread =
-      iterationsPerThread(Parameters.Iterations, MaxBlocks);
-  Into.Shape.Blocks =
-      std::max<uint64_t>(divideCeil(Parameters.Iterations,
-                                    Parameters.IterationsPerThread * BlockSize),
-                         1);
-  Into.Shape.Cooperates = true;
-  Into.Shape.SharedBytes =
-      SharedFlagBytes +
-      (InRegisters ? BlockSize / WarpSize * BytesPerBlock : 0);
-  Into.PartialBytes = Into.Shape.Blocks * BytesPerBlock;
+  const uint64_t PerThread = iterationsPerThread(Iterations, MaxBlocks);
+  const uint64_t Blocks =
+      std::max<uint64_t>(divideCeil(Iterations, PerThread * BlockSize), 1);
+  Into.Parameters.IterationsPerThread = PerThread;
+  Into.PartialBytes = Blocks * BytesPerBlock;
+  return {uint32_t(Blocks), BlockSize,
+          uint32_t(SharedFlagBytes +
+                   (InRegisters ? BlockSize / WarpSize * BytesPerBlock : 0)),
+          true};
 }
 
-std::optional<Layout> kokkos_clang::layOut(const Launch &Call) {
+static LaunchShape layOutScan(const KernelTraits &Traits, Layout &Into) {
+  const uint64_t Run = scanIterationsPerThread(Traits);
+  const uint64_t Blocks = std::max<uint64_t>(
+      divideCeil(Into.Parameters.Iterations, Run * BlockSize), 1);
+  // The levels of its tree, each a thirty-second of the one below.
+  const uint64_t Entries = Blocks + Blocks / (WarpSize - 1);
+  Into.PartialBytes = Entries * registerSlotBytes(Traits);
+  Into.FlagBytes = Entries * sizeof(uint64_t);
+  const uint64_t Slots =
+      BlockSize / WarpSize + (Run > 1 ? (Run + 1) * BlockSize : 0);
+  return {uint32_t(Blocks), BlockSize,
+          uint32_t(SharedFlagBytes + Slots * registerSlotBytes(Traits)), true};
+}
+
+/// Returns false for a box beyond what the device code can count.
+static bool flatten(const Launch &Call, Layout &Made) {
   const KernelTraits &Traits = *Call.Code->Traits;
-  Layout Made;
   uint64_t &Iterations = Made.Parameters.Iterations = 1;
   uint64_t LargestDivisor = 1;
   for (int Place = 0; Place < Traits.Rank; ++Place) {
@@ -60,13 +71,34 @@ std::optional<Layout> kokkos_clang::layOut(const Launch &Call) {
     }
   }
   constexpr uint64_t MaxIterations = uint64_t{INT32_MAX} * BlockSize;
-  if (Iterations > MaxIterations ||
-      SaturatingMultiply(Iterations, LargestDivisor) == UINT64_MAX)
-    return std::nullopt;
+  return Iterations <= MaxIterations &&
+         SaturatingMultiply(Iterations, LargestDivisor) != UINT64_MAX;
+}
 
-  Made.Shape.Threads = BlockSize;
-  Made.Shape.Blocks = divideCeil(Iterations, BlockSize);
+Reason kokkos_clang::layOut(const Launch &Call, const Plan &Planned,
+                            uint64_t Spreads, Layout &Into) {
+  const KernelTraits &Traits = *Call.Code->Traits;
+  const bool HasTeams = Traits.TheDomain == Domain::Team;
+  if (Call.ValueBytes > (HasTeams ? MaxLocalValueBytes : MaxValueBytes))
+    return Reason::TooLarge;
+  if (!flatten(Call, Into))
+    return Reason::TooManyIterations;
+  Into.Parameters.ValueBytes = Call.ValueBytes;
+  const uint64_t Iterations = Into.Parameters.Iterations;
+
+  if (HasTeams) {
+    if (Traits.ThePattern == Pattern::Reduce) {
+      Into.TeamValueCount =
+          Iterations * (reducesInRegisters(Traits) ? 1 : Call.TeamSize);
+      Into.JoinShape = layOutReduction(Call, Into.TeamValueCount, Into);
+    }
+    return layOutTeams(Call, Planned, Spreads, Into);
+  }
   if (Traits.ThePattern == Pattern::Reduce)
-    layOutReduction(Call, Made);
-  return Made;
+    Into.Shape = layOutReduction(Call, Iterations, Into);
+  else if (Traits.ThePattern == Pattern::Scan)
+    Into.Shape = layOutScan(Traits, Into);
+  else
+    Into.Shape = {uint32_t(divideCeil(Iterations, BlockSize)), BlockSize};
+  return Reason::None;
 }

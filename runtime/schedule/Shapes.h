@@ -3,24 +3,35 @@
 
 #include "common/Grid.h"
 #include "runtime/Device.h"
-
-#include <optional>
+#include "runtime/schedule/Plan.h"
 
 namespace kokkos_clang {
 
 /// The largest reduction value that a device takes.
 inline constexpr size_t MaxValueBytes = 256 << 10;
 
-/// How one launch is laid over the device's threads.
+/// How one call is laid over the device's threads.
 struct Layout {
   Grid Parameters{};
   LaunchShape Shape;
-  /// Device memory for a reduction's partial values.
+  TeamLayout Team{};
+  /// The second launch of a reduction over teams, and its iterations.
+  LaunchShape JoinShape;
+  std::uint64_t TeamValueCount = 0;
+
+  // The device memory that it needs.
   size_t PartialBytes = 0;
+  size_t FlagBytes = 0;
+  size_t FarScratchBytes = 0;
 };
 
-/// Gives nothing for a range beyond what the device code can count.
-std::optional<Layout> layOut(const Launch &Call);
+/// \p Spreads has a bit for each nested range that may spread over lanes.
+Reason layOut(const Launch &Call, const Plan &Planned, std::uint64_t Spreads,
+              Layout &Into);
+
+/// The part of that which is for teams.
+Reason layOutTeams(const Launch &Call, const Plan &Planned,
+                   std::uint64_t Spreads, Layout &Into);
 
 } // namespace kokkos_clang
 

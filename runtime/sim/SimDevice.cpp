@@ -11,7 +11,7 @@
 #include <chrono>
 #include <cstring>
 #include <deque>
-#include <dlfcn.h>
+
 #include <functional>
 
 using namespace llvm;
@@ -31,9 +31,10 @@ public:
   void *allocateMapped(size_t Bytes) override { return filled(Bytes, 0); }
 
   void upload(Stream On, char *To, const char *From, size_t Bytes) override {
-    enqueue(On, [To, Staged = std::vector(From, From + Bytes)] {
-      std::ranges::copy(Staged, To);
-    });
+    if (Bytes > 0)
+      enqueue(On, [To, Staged = std::vector(From, From + Bytes)] {
+        std::ranges::copy(Staged, To);
+      });
   }
   void download(Stream On, char *To, const char *From, size_t Bytes) override {
     copy(On, To, From, Bytes);
@@ -47,6 +48,7 @@ public:
   }
 
   void *load(const Kernel &Code) override;
+  unsigned maxThreads(void *) override { return MaxTeamSize; }
   void launch(Stream On, void *Loaded, const LaunchShape &Shape,
               ArrayRef<char> Parameters, double *Seconds) override;
 
@@ -136,11 +138,8 @@ void SimDevice::launch(Stream On, void *Loaded, const LaunchShape &Shape,
 
 Expected<std::unique_ptr<Device>>
 kokkos_clang::createSimDevice(DeviceListener &Runtime, std::uint64_t Seed) {
-  void *Library = dlopen(JitLibrary, RTLD_NOW);
-  void *Compiler =
-      Library ? dlsym(Library, "kokkosClangCompileForSim") : nullptr;
+  auto Compiler = loadFromJit<SimDevice::Compile>("kokkosClangCompileForSim");
   if (!Compiler)
-    return createStringError(dlerror());
-  return std::make_unique<SimDevice>(
-      Runtime, *reinterpret_cast<SimDevice::Compile *>(Compiler), Seed);
+    return Compiler.takeError();
+  return std::make_unique<SimDevice>(Runtime, **Compiler, Seed);
 }

@@ -27,3 +27,4 @@ SUCCEEDS(cuMemFree_v2) SUCCEEDS(cuMemcpyHtoDAsync_v2) SUCCEEDS(cuMemcpyDtoHAsync
 SUCCEEDS(cuMemcpyDtoDAsync_v2) SUCCEEDS(cuMemsetD8Async) SUCCEEDS(cuModuleLoadData)
 SUCCEEDS(cuStreamCreate) SUCCEEDS(cuStreamWaitEvent) SUCCEEDS(cuEventCreate)
 SUCCEEDS(cuEventRecord) SUCCEEDS(cuEventSynchronize) SUCCEEDS(cuEventElapsedTime)
+SUCCEEDS(cuFuncGetAttribute)

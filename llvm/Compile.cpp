@@ -1,0 +1,104 @@
+#include "Compile.h"
+
+#include "DeviceCalls.h"
+#include "Folds.h"
+#include "KokkosState.h"
+#include "Legality.h"
+#include "LiftArguments.h"
+#include "LowerToPtx.h"
+#include "Math.h"
+#include "Messages.h"
+#include "Optimizer.h"
+#include "QuietDiagnostics.h"
+#include "ReferenceCounts.h"
+#include "Report.h"
+#include "Summarize.h"
+#include "ThreadOrder.h"
+#include "common/Grid.h"
+
+#include "llvm/Bitcode/BitcodeWriter.h"
+
+using namespace llvm;
+using namespace kokkos_clang;
+
+void kokkos_clang::prepareForDevice(Module &M) {
+  stopCountingReferences(M);
+  assumeKokkosState(M);
+  fixMath(M);
+  declareDeviceCalls(M);
+}
+
+static Refusal runSteps(KernelIR &Kernel, Optimizer &Passes,
+                        std::optional<StringRef> Libdevice, StepWriter &Steps) {
+  KernelTraits &Traits = Kernel.Traits;
+  if (Traits.ThePattern == Pattern::Scan && !reducesInRegisters(Traits))
+    return {Reason::TooLarge, "the value of a scan"};
+  const QuietDiagnostics Diagnostics(Kernel.Code->getContext());
+
+  Steps.save("outline", *Kernel.Code);
+  // First, so that code which cannot run does not count against the kernel, and
+  // unrolled loops read the closure at fixed offsets.
+  for (Function *F : Kernel.functions()) {
+    F->addParamAttr(0, Attribute::NoAlias);
+    F->addDereferenceableParamAttr(0, Kernel.Info.Objects.front().Bytes);
+    F->addParamAttr(1, Attribute::NoAlias);
+    Passes.simplify(*F);
+  }
+  Steps.save("simplify", *Kernel.Code);
+  if (Refusal Refused = checkNoCopyOutlives(Kernel))
+    return Refused;
+  // Before the check, which allows no mention of a global variable.
+  const Refusal Unlifted = liftArguments(Kernel, Passes);
+  Steps.save("arguments", *Kernel.Code);
+  if (Unlifted)
+    return Unlifted;
+  if (Refusal Refused = checkLegality(Kernel))
+    return Refused;
+  // Before teams get their lanes, which would hide the accumulator's path.
+  Traits.ShowsOrder =
+      Traits.ThePattern != Pattern::For && !isPureFold(Kernel, Passes);
+  if (Refusal Refused = summarize(Kernel, Passes))
+    return Refused;
+  chooseThreadOrder(Kernel);
+  // After the summary, which must see strings as reads, and scratch as scratch.
+  lowerMessages(Kernel);
+  lowerDeviceCalls(Kernel);
+  Steps.save("kernel", *Kernel.Code);
+  Steps.saveText("summary", [&] { return printSummary(Kernel); });
+
+  // What is embedded has no loop yet, so that it serves every target.
+  Passes.removeUnused(*Kernel.Code);
+  raw_string_ostream Bitcode(Kernel.Bitcode);
+  WriteBitcodeToFile(*Kernel.Code, Bitcode);
+  if (!Libdevice)
+    return {};
+  if (Refusal Refused = lowerToGpu(*Kernel.Code, Traits, *Libdevice, Passes)) {
+    // The simulator has the host's math library, so it can still run this.
+    Kernel.Detail = Refused.Detail;
+    return {};
+  }
+  Steps.save("gpu", *Kernel.Code);
+  Kernel.Ptx = emitPtx(*Kernel.Code, Passes.machine());
+  if (!Diagnostics.Error.empty())
+    return {Reason::UnsupportedOperation, Diagnostics.Error};
+  Steps.saveText("ptx", [&] { return Kernel.Ptx; });
+  return {};
+}
+
+void kokkos_clang::decline(KernelIR &Kernel, Refusal Refused) {
+  KernelIR Bare;
+  Bare.Info = std::move(Kernel.Info);
+  Bare.Traits = Kernel.Traits;
+  Bare.Traits.Declined = Refused.Why;
+  Bare.Detail = std::move(Refused.Detail);
+  Bare.AwaitsLinking = Refused.AwaitsLinking;
+  Kernel = std::move(Bare);
+}
+
+void kokkos_clang::compile(KernelIR &Kernel, Optimizer &Passes,
+                           std::optional<StringRef> Libdevice,
+                           StepWriter &Steps) {
+  if (Refusal Refused = runSteps(Kernel, Passes, Libdevice, Steps))
+    decline(Kernel, std::move(Refused));
+  Kernel.Code.reset();
+}

@@ -1,0 +1,61 @@
+#ifndef KOKKOS_CLANG_RUNTIME_SCHEDULE_BOUNDLAUNCH_H
+#define KOKKOS_CLANG_RUNTIME_SCHEDULE_BOUNDLAUNCH_H
+
+#include "runtime/memory/Allocation.h"
+#include "runtime/schedule/Shapes.h"
+#include "runtime/schedule/Staging.h"
+
+namespace kokkos_clang {
+
+inline llvm::StringRef labelOf(const char *Given, const Kernel &Code) {
+  return *Given ? Given : Code.Name;
+}
+
+/// Whether the kernel has a version of each of these functions.
+using CalleeCheck = llvm::function_ref<bool(llvm::ArrayRef<const void *>)>;
+
+/// One call, from its arguments to what it leaves for the host.
+struct BoundLaunch {
+  explicit BoundLaunch(const Launch &Call) : Call(Call) {}
+
+  const Launch &Call;
+  CalleeCheck CanCall;
+  Arguments Values;
+  const Plan *Planned = nullptr;
+  Layout Laid;
+  /// By target of the plan; null for memory that is staged.
+  llvm::SmallVector<Allocation *, 8> Owners;
+  Staging Staged;
+  /// Where a reduction's result goes, if that is a View.
+  Region ResultView;
+  Stream On = 0;
+
+  /// Handed over once the lock is free: the program's memory can fault.
+  llvm::SmallVector<char, 64> Result;
+  std::string Output;
+
+  /// Calls \p Visit with each allocation that it touches, and its footprint
+  /// there.
+  template <class Function> void forEachFootprint(const Function &Visit) const {
+    for (auto [Number, Owner] : llvm::enumerate(Owners)) {
+      if (!Owner)
+        continue;
+      auto Inside =
+          [Start = reinterpret_cast<size_t>(Owner->Data)](Range Addresses) {
+            return Addresses.empty()
+                       ? Range()
+                       : Range{Addresses.Begin - Start, Addresses.End - Start};
+          };
+      const Footprint &Touched = Planned->Targets[Number].Touched;
+      Visit(*Owner, Footprint{Inside(Touched.Read), Inside(Touched.Changed),
+                              Inside(Touched.Overwritten)});
+    }
+    if (ResultView)
+      Visit(*ResultView.Owner,
+            Footprint{{}, ResultView.Bytes, ResultView.Bytes});
+  }
+};
+
+} // namespace kokkos_clang
+
+#endif

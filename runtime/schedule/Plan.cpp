@@ -1,0 +1,359 @@
+// Follows a kernel's pointers. Those among its arguments are known. Where the
+// summary says that an access reads a pointer, the host reads every place that
+// the access could, and follows what it finds. So for `outer(k)(i) += 1` the
+// plan has a target for `outer`, and one for each View in it.
+
+#include "runtime/schedule/Plan.h"
+
+#include "runtime/schedule/Sweeps.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+
+#include <numeric>
+
+using namespace llvm;
+using namespace kokkos_clang;
+using std::int64_t;
+using std::uint32_t;
+using std::uintptr_t;
+
+/// The most that one launch copies of memory that is not guarded, through one
+/// pointer.
+static constexpr size_t MaxStagedBytes = 256 << 20;
+static constexpr size_t MaxTargets = 1 << 20;
+
+namespace {
+
+/// The addresses at which a sweep can start.
+struct Lattice {
+  Range Within;
+  Residue Steps;
+};
+
+class Planner {
+public:
+  Planner(const Launch &Call, const Arguments &Values, ProgramMemory &Memory);
+
+  Plan run();
+
+private:
+  void addTarget(uint32_t TheRoot, char *Pointer);
+  void follow(uint32_t Number);
+  Sweep sweepOf(const Access &Each, uint32_t Number, Range Array) const;
+  void readPointers(const Access &Each, uint32_t Number, Range Hull);
+  bool changesOwnPointers() const;
+  void findDependences();
+  bool isHarmlessHere(const Hazard &Pair) const;
+  void planTeams();
+  void countInstructions();
+
+  const Launch &Call;
+  const Kernel &Code;
+  const Arguments &Values;
+  ProgramMemory &Memory;
+  /// An empty reduction still runs init and final, so it is planned as one
+  /// point.
+  Box Bounds;
+  bool IsEmpty = false;
+  SweepGeometry Geometry;
+  std::vector<std::optional<Affine>> Nodes;
+  std::vector<Residue> Residues;
+
+  Plan Made;
+  DenseSet<std::pair<uint32_t, char *>> Known;
+  std::vector<Sweep> Sweeps;
+  /// By sweep.
+  std::vector<const Access *> Causes;
+  std::vector<Lattice> PointersRead;
+};
+
+} // namespace
+
+Planner::Planner(const Launch &Call, const Arguments &Values,
+                 ProgramMemory &Memory)
+    : Call(Call), Code(*Call.Code), Values(Values), Memory(Memory),
+      Bounds(Call.Bounds), Geometry(Bounds, Code.Traits->Rank) {
+  for (int D = 0; D < Code.Traits->Rank; ++D)
+    if (Bounds.Upper[D] == Bounds.Lower[D]) {
+      IsEmpty = true;
+      ++Bounds.Upper[D];
+    }
+  Nodes =
+      evaluate(Code.Nodes, Bounds, Code.Traits->Rank,
+               [&](const Node &Argument) { return Values.integer(Argument); });
+  Residues = findResidues(Code.Nodes, Nodes);
+}
+
+void Planner::addTarget(uint32_t TheRoot, char *Pointer) {
+  // DenseSet keeps two values for itself, which are no addresses either.
+  if (reinterpret_cast<std::intptr_t>(Pointer) <= 0 ||
+      !Known.insert({TheRoot, Pointer}).second)
+    return;
+  if (Code.Roots[TheRoot].IsCalled)
+    Made.Callees.push_back(Pointer);
+  Made.Targets.push_back({TheRoot, Pointer, {}});
+}
+
+Sweep Planner::sweepOf(const Access &Each, uint32_t Number, Range Array) const {
+  const auto Start = reinterpret_cast<uintptr_t>(Made.Targets[Number].Pointer);
+  const uint32_t ObjectBytes = Code.Roots[Each.TheRoot].ObjectBytes;
+  Sweep S{Number, Each.TheKind, Array};
+  const std::optional<Affine> &Offset = Nodes[Each.Offset];
+  const std::optional<Affine> &Bytes = Nodes[Each.Bytes];
+  if (Offset && Bytes && Bytes->Hull.Low >= 0) {
+    S.IsAffine = true;
+    S.IsExact = Offset->Rest.isPoint() && Bytes->Hull.isPoint();
+    S.Strides = Offset->Strides;
+    S.Begin = Wide(Start) + Offset->Rest.Low;
+    S.End = Wide(Start) + Offset->Rest.High + Bytes->Hull.High;
+  }
+  if (ObjectBytes && !(S.IsAffine && Offset->Hull.isPoint()))
+    S.Limits = {Start, Start + ObjectBytes};
+  else if (Array.empty())
+    S.Limits = {0, INT64_MAX};
+  return S;
+}
+
+static Lattice latticeOf(Range Hull, const char *Pointer, Residue Offset) {
+  Offset.Remainder += reinterpret_cast<std::intptr_t>(Pointer);
+  return {Hull, Offset};
+}
+
+void Planner::readPointers(const Access &Each, uint32_t Number, Range Hull) {
+  const Lattice Slots =
+      latticeOf(Hull, Made.Targets[Number].Pointer, Residues[Each.Offset]);
+  PointersRead.push_back(Slots);
+  // Where nothing is known of the offset, a pointer is still aligned.
+  const bool IsRegular = Slots.Steps.Modulus % 8 == 0;
+  const size_t Step =
+      IsRegular && Slots.Steps.Modulus ? Slots.Steps.Modulus : 8;
+  const size_t First =
+      alignTo(Hull.Begin, Step, IsRegular ? Slots.Steps.Remainder : 0);
+  std::vector<char> Bytes(Hull.size());
+  if (!Memory.read(Hull, Bytes.data()) ||
+      (!IsRegular && Slots.Steps.Modulus != 1))
+    Made.Declined = Reason::IndirectPointer;
+  for (size_t At = Slots.Steps.Modulus ? First : Hull.Begin; At + 8 <= Hull.End;
+       At += Step)
+    addTarget(Each.Yields - 1,
+              *reinterpret_cast<char **>(&Bytes[At - Hull.Begin]));
+}
+
+void Planner::follow(uint32_t Number) {
+  const auto [TheRoot, Pointer, Unused] = Made.Targets[Number];
+  const Root &From = Code.Roots[TheRoot];
+  const auto Address = reinterpret_cast<uintptr_t>(Pointer);
+  const bool IsArguments = From.TheKind == Root::AllArguments;
+  const Range Array = IsArguments
+                          ? Range{Address, Address + Values.bytes().size()}
+                          : Memory.arrayAt(Pointer);
+  // Among what the host read, some are only what an unused slot happened to
+  // hold.
+  if (char Byte = 0; From.TheKind == Root::Loaded && Array.empty() &&
+                     !Memory.read({Address, Address + 1}, &Byte))
+    return;
+
+  for (const Access &Each : Code.Accesses) {
+    if (Each.TheRoot != TheRoot)
+      continue;
+    const Sweep S = sweepOf(Each, Number, Array);
+    const Range Hull = Geometry.hull(S);
+    // A raw pointer may lie in one View and be used to reach another.
+    const bool LeavesView = Hull.empty() && S.Begin < S.End && !IsEmpty &&
+                            From.TheKind == Root::Argument && !From.IsView;
+    if (LeavesView || (Array.empty() && Hull.size() > MaxStagedBytes)) {
+      Made.Declined = Reason::UnguardedMemory;
+      return;
+    }
+    if (Each.Yields && !Hull.empty())
+      readPointers(Each, Number, Hull);
+    if (IsArguments)
+      continue;
+    Footprint &Touched = Made.Targets[Number].Touched;
+    if (S.writes())
+      Touched.Changed = Touched.Changed.hull(Hull);
+    if (!S.writes() || S.Kind == Access::Atomic)
+      Touched.Read = Touched.Read.hull(Hull);
+    Sweeps.push_back(S);
+    Causes.push_back(&Each);
+  }
+}
+
+/// If so, the pointers that the host has just read may not be those that it
+/// follows.
+bool Planner::changesOwnPointers() const {
+  for (auto [S, Cause] : zip(Sweeps, Causes)) {
+    if (!S.writes() || PointersRead.empty())
+      continue;
+    const Lattice Written =
+        latticeOf(Geometry.hull(S), Made.Targets[S.Through].Pointer,
+                  Residues[Cause->Offset]);
+    const Wide Bytes =
+        Nodes[Cause->Bytes] ? Nodes[Cause->Bytes]->Hull.High : INT64_MAX;
+    for (const Lattice &Slots : PointersRead) {
+      if (Slots.Within.within(Written.Within).empty())
+        continue;
+      const Wide Period = std::gcd(Slots.Steps.Modulus, Written.Steps.Modulus);
+      if (Period == 0)
+        return true;
+      const Wide Gap =
+          ((Wide(Written.Steps.Remainder) - Slots.Steps.Remainder) % Period +
+           Period) %
+          Period;
+      if (Gap < 8 || Gap + Bytes > Period)
+        return true;
+    }
+  }
+  return false;
+}
+
+void Planner::findDependences() {
+  if (!IsEmpty)
+    for (const auto &[Number, Dense] : Geometry.overwritten(Sweeps))
+      if (Range &Longest = Made.Targets[Number].Touched.Overwritten;
+          Dense.size() > Longest.size())
+        Longest = Dense;
+
+  // Beyond this, comparing every pair takes longer than most kernels.
+  if (constexpr size_t MaxSweeps = 4096; Sweeps.size() > MaxSweeps)
+    return;
+  auto AnyPair = [&](function_ref<bool(const Sweep &, const Sweep &)> Holds) {
+    return any_of(Sweeps, [&](const Sweep &Write) {
+      return Write.writes() && any_of(Sweeps, [&](const Sweep &Other) {
+               return Holds(Write, Other);
+             });
+    });
+  };
+  Made.IsIndependent = Call.Threads <= 1 &&
+                       !AnyPair([&](const Sweep &Write, const Sweep &Other) {
+                         return Geometry.conflict(Write, Other);
+                       });
+  Made.SharesElement =
+      Code.Traits->TheDomain == Domain::Box && !Code.Traits->UsesLocks &&
+      AnyPair([&](const Sweep &Write, const Sweep &Other) {
+        return Write.Kind != Access::Atomic && !Other.writes() &&
+               Other.IsExact && Other.Begin == Write.Begin &&
+               Other.Strides == Write.Strides && Geometry.staysPut(Write);
+      });
+}
+
+bool Planner::isHarmlessHere(const Hazard &Pair) const {
+  const std::optional<int64_t> Length = Made.RangeLengths[Pair.TheRange];
+  if (Pair.Roots[0] == Hazard::SamePointer)
+    return isHarmless(Pair, Nodes, Length, 0);
+  for (const Reached &A : Made.Targets)
+    if (A.TheRoot == Pair.Roots[0])
+      for (const Reached &B : Made.Targets)
+        if (B.TheRoot == Pair.Roots[1] &&
+            !A.Touched.Changed.within(B.Touched.hull()).empty() &&
+            !isHarmless(Pair, Nodes, Length, B.Pointer - A.Pointer))
+          return false;
+  return true;
+}
+
+void Planner::planTeams() {
+  for (const NestedRange &Each : Code.Ranges) {
+    // A length that is read from memory is bounded only by its type.
+    const std::optional<Affine> &Length = Nodes[Each.Length];
+    Made.RangeLengths.push_back(Length && Length->Hull.High < INT32_MAX / 2
+                                    ? std::optional(Length->Hull.High)
+                                    : std::nullopt);
+  }
+  Made.IndependentRanges = maskTrailingOnes<std::uint64_t>(Code.Ranges.size());
+  for (const Hazard &Pair : Code.Hazards)
+    if (const std::uint64_t Bit = std::uint64_t{1} << Pair.TheRange;
+        (Made.IndependentRanges & Bit) && !isHarmlessHere(Pair))
+      Made.IndependentRanges &= ~Bit;
+
+  for (const ScratchUse &Each : Code.ScratchUses)
+    for (const int Level : {0, 1}) {
+      const std::optional<Affine> &Which = Nodes[Each.Level];
+      const std::optional<Affine> &End = Nodes[Each.End];
+      std::optional<std::uint64_t> &Taken = Made.ScratchTaken[Level];
+      if (Which && Which->Hull.isPoint() && (Which->Hull.Low != 0) != Level)
+        continue;
+      if (Taken && End && End->Hull.Low >= 0 && End->Hull.High < INT32_MAX)
+        Taken = std::max<std::uint64_t>(*Taken, End->Hull.High);
+      else
+        Taken.reset();
+    }
+}
+
+void Planner::countInstructions() {
+  SmallVector<double> Runs;
+  for (const LoopCost &Each : Code.Loops) {
+    constexpr double TypicalLength = 16;
+    const std::optional<Affine> &Length = Nodes[Each.Length];
+    const bool IsKnown = Length && Length->Hull.Low > INT32_MIN / 2 &&
+                         Length->Hull.High < INT32_MAX / 2;
+    Runs.push_back(Runs.empty()
+                       ? 1
+                       : Runs[Each.Parent] *
+                             (IsKnown ? std::max(1.0, 1 + (Length->Hull.Low +
+                                                           Length->Hull.High) /
+                                                              2.0)
+                                      : TypicalLength));
+    Made.Instructions += Runs.back() * Each.Instructions;
+  }
+}
+
+Plan Planner::run() {
+  for (auto [Number, Each] : enumerate(Code.Roots))
+    if (Each.TheKind != Root::Loaded)
+      addTarget(Number, Each.TheKind == Root::Argument
+                            ? Values.pointer(Each.Offset)
+                            : const_cast<char *>(Values.bytes().data()));
+  for (uint32_t Number = 0; Number < Made.Targets.size(); ++Number) {
+    follow(Number);
+    if (Made.Targets.size() > MaxTargets)
+      Made.Declined = Reason::IndirectPointer;
+    if (Made.Declined != Reason::None)
+      return {.Declined = Made.Declined,
+              .Targets = {},
+              .Callees = {},
+              .RangeLengths = {}};
+  }
+  if (changesOwnPointers())
+    Made.Declined = Reason::IndirectPointer;
+  findDependences();
+  planTeams();
+  countInstructions();
+  erase_if(Made.Targets,
+           [](const Reached &Each) { return Each.Touched.hull().empty(); });
+  return std::move(Made);
+}
+
+const Plan &PlanCache::get(const Launch &Call, const Arguments &Values,
+                           ProgramMemory &Memory) {
+  const Kernel &Code = *Call.Code;
+  Key Wanted{Call.Threads <= 1};
+  for (const Root &Each : Code.Roots) {
+    // What is in memory may have changed since.
+    if (Each.TheKind != Root::Argument) {
+      Recent.clear();
+      break;
+    }
+    const char *Pointer = Values.pointer(Each.Offset);
+    const Range Array = Memory.arrayAt(Pointer);
+    append_values(Wanted, reinterpret_cast<int64_t>(Pointer), Array.Begin,
+                  Array.End);
+  }
+  Wanted.append(Call.Bounds.Lower, Call.Bounds.Lower + Code.Traits->Rank);
+  Wanted.append(Call.Bounds.Upper, Call.Bounds.Upper + Code.Traits->Rank);
+  for (const Node &Each : Code.Nodes)
+    if (Each.TheKind == Node::Argument)
+      Wanted.push_back(Values.integer(Each));
+
+  const auto Known =
+      find_if(Recent, [&](const auto &Entry) { return Entry.first == Wanted; });
+  if (Known != Recent.end()) {
+    Recent.splice(Recent.begin(), Recent, Known);
+  } else {
+    if (constexpr size_t MaxPlans = 32; Recent.size() == MaxPlans)
+      Recent.pop_back();
+    Recent.emplace_front(std::move(Wanted),
+                         Planner(Call, Values, Memory).run());
+  }
+  return Recent.front().second;
+}

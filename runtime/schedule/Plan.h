@@ -1,0 +1,81 @@
+#ifndef KOKKOS_CLANG_RUNTIME_SCHEDULE_PLAN_H
+#define KOKKOS_CLANG_RUNTIME_SCHEDULE_PLAN_H
+
+#include "runtime/memory/PageStates.h"
+#include "runtime/schedule/Arguments.h"
+
+#include <list>
+#include <optional>
+
+namespace kokkos_clang {
+
+/// What one launch does through one pointer.
+struct Footprint {
+  Range Read;
+  /// What it may write, or updates atomically.
+  Range Changed;
+  /// What it writes every byte of.
+  Range Overwritten;
+
+  Range hull() const { return Read.hull(Changed); }
+};
+
+/// One value of a root, with its footprint in addresses.
+struct Reached {
+  std::uint32_t TheRoot = 0;
+  char *Pointer = nullptr;
+  Footprint Touched;
+};
+
+/// A kernel's summary, worked out with one launch's arguments.
+struct Plan {
+  Reason Declined = Reason::None;
+  llvm::SmallVector<Reached, 8> Targets;
+  /// The functions that it may call through pointers.
+  std::vector<const void *> Callees;
+
+  /// No iteration touches what another writes, atomics aside. Only worked out
+  /// for a launch that stock Kokkos would run serially.
+  bool IsIndependent = false;
+  /// Several iterations surely read and write one element.
+  bool SharesElement = false;
+  /// A rough count for one iteration.
+  double Instructions = 0;
+
+  /// A bit for each nested range that is proved free of conflicts.
+  std::uint64_t IndependentRanges = 0;
+  /// The most iterations that each may have, where that is known.
+  llvm::SmallVector<std::optional<std::int64_t>, 0> RangeLengths;
+  /// The most scratch that a team takes, by level, where that is known.
+  std::optional<std::uint64_t> ScratchTaken[2] = {0, 0};
+};
+
+/// What planning needs to know of the program's memory.
+class ProgramMemory {
+public:
+  /// The addresses of the View or heap array that \p Pointer belongs to, if
+  /// any.
+  virtual Range arrayAt(const void *Pointer) = 0;
+  /// Returns false if some of \p From is not there to be read.
+  virtual bool read(Range From, char *To) = 0;
+
+protected:
+  ~ProgramMemory() = default;
+};
+
+/// Remembers a kernel's latest plans: a time loop asks for the same ones.
+class PlanCache {
+public:
+  /// The result lasts until the next call.
+  const Plan &get(const Launch &Call, const Arguments &Values,
+                  ProgramMemory &Memory);
+
+private:
+  using Key = llvm::SmallVector<std::int64_t, 48>;
+  /// The latest used comes first.
+  std::list<std::pair<Key, Plan>> Recent;
+};
+
+} // namespace kokkos_clang
+
+#endif

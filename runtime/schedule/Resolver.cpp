@@ -1,0 +1,73 @@
+#include "runtime/schedule/Resolver.h"
+
+using namespace llvm;
+using namespace kokkos_clang;
+
+Range Resolver::arrayAt(const void *Pointer) {
+  const Region View = Views.viewAt(Pointer);
+  const size_t Start = View ? reinterpret_cast<size_t>(View.host()) : 0;
+  return {Start, Start + View.Bytes.size()};
+}
+
+bool Resolver::read(Range From, char *To) {
+  const Region Part =
+      Views.regionAt(reinterpret_cast<void *>(From.Begin), From.size());
+  if (Part.Bytes.size() != From.size())
+    return readUnguarded(From, To);
+  Mover.toHost(Part, /*ToWrite=*/false);
+  std::memcpy(To, Part.host(), From.size());
+  return true;
+}
+
+Reason Resolver::findOwners(BoundLaunch &Bound) {
+  for (const Reached &Each : Bound.Planned->Targets) {
+    Allocation *Owner = Views.viewAt(Each.Pointer).Owner;
+    // The thread may be running on a stack that came from the heap. And an
+    // argument that was copied before the launch must not be one that the
+    // kernel changes.
+    if ((Owner && Owner == Views.viewAt(&Owner).Owner) ||
+        Bound.Values.wereCopiedFrom(Each.Touched.Changed))
+      return Reason::UnguardedMemory;
+    Bound.Owners.push_back(Owner);
+    if (Owner)
+      continue;
+    // The kernel will look up the pointer itself, so that is staged too.
+    Footprint Touched = Each.Touched;
+    if (const auto At = reinterpret_cast<size_t>(Each.Pointer);
+        Bound.Call.Code->Roots[Each.TheRoot].KeepsHostValue)
+      Touched.Read = Touched.Read.hull({At, At + 1});
+    Bound.Staged.add(Touched);
+  }
+  Bound.ResultView = Views.regionAt(Bound.Call.Result, Bound.Call.ValueBytes);
+
+  Reason Why = Reason::None;
+  Bound.forEachFootprint([&](Allocation &Owner, const Footprint &) {
+    if (!Views.guard(Owner))
+      Why = Reason::TooManyViews;
+    else if (Owner.Holds > 0)
+      Why = Reason::HeldOnHost;
+  });
+  return Why;
+}
+
+Reason Resolver::resolve(BoundLaunch &Bound, PlanCache &Plans) {
+  const Launch &Call = Bound.Call;
+  const Plan &Planned =
+      *(Bound.Planned = &Plans.get(Call, Bound.Values, *this));
+  if (Planned.Declined != Reason::None)
+    return Planned.Declined;
+  if (const Reason Why = findOwners(Bound); Why != Reason::None)
+    return Why;
+  const std::uint64_t Spreads =
+      Chosen.AssumeParallel ? ~0ULL : Planned.IndependentRanges;
+  if (const Reason Why = layOut(Call, Planned, Spreads, Bound.Laid);
+      Why != Reason::None)
+    return Why;
+
+  if (Bound.Laid.Parameters.Iterations <= 1 || Chosen.AssumeParallel)
+    return Reason::None;
+  if (Call.Threads <= 1 &&
+      (Call.Code->Traits->ShowsOrder || !Planned.IsIndependent))
+    return Reason::SerialOrder;
+  return Planned.SharesElement ? Reason::SharedElement : Reason::None;
+}

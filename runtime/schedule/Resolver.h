@@ -1,0 +1,31 @@
+#ifndef KOKKOS_CLANG_RUNTIME_SCHEDULE_RESOLVER_H
+#define KOKKOS_CLANG_RUNTIME_SCHEDULE_RESOLVER_H
+
+#include "runtime/Settings.h"
+#include "runtime/memory/Arena.h"
+#include "runtime/memory/Coherence.h"
+#include "runtime/schedule/BoundLaunch.h"
+
+namespace kokkos_clang {
+
+/// Works out what a call touches, and whether a device could run it.
+class Resolver final : ProgramMemory {
+public:
+  Resolver(const Settings &Chosen, Arena &Views, Coherence &Mover)
+      : Chosen(Chosen), Views(Views), Mover(Mover) {}
+
+  Reason resolve(BoundLaunch &Bound, PlanCache &Plans);
+
+private:
+  Range arrayAt(const void *Pointer) override;
+  bool read(Range From, char *To) override;
+  Reason findOwners(BoundLaunch &Bound);
+
+  const Settings &Chosen;
+  Arena &Views;
+  Coherence &Mover;
+};
+
+} // namespace kokkos_clang
+
+#endif
