@@ -31,3 +31,5 @@ add_library(libraries OBJECT Libraries.cpp Device.bc Ptx.bc)
 set_target_properties(libraries PROPERTIES CXX_COMPILER_LAUNCHER "")
 target_compile_options(libraries PRIVATE --embed-dir=${CMAKE_CURRENT_BINARY_DIR})
 target_sources(kernel-ir PRIVATE $<TARGET_OBJECTS:libraries>)
+
+add_subdirectory(sort)

@@ -6,14 +6,17 @@ add_library(runtime-parts STATIC
   pool/Pool.cpp
   schedule/Arguments.cpp schedule/Copies.cpp schedule/Footprints.cpp schedule/Launcher.cpp
   schedule/MailboxReader.cpp schedule/Shapes.cpp schedule/Streams.cpp
+  schedule/RadixSorter.cpp
   sim/Machine.cpp sim/SimDevice.cpp)
 set_source_files_properties(pool/Pool.cpp PROPERTIES COMPILE_OPTIONS -fopenmp)
 target_link_libraries(runtime-parts PUBLIC common LLVMSupport Boost::context ${LIBOMP})
+target_link_libraries(runtime-parts PRIVATE sort-kernels)
 
 # A process may hold another LLVM, so neither library exports a symbol of ours.
 set(self_contained LINKER:--exclude-libs,ALL LINKER:--as-needed LINKER:-z,defs LINKER:-z,nodelete)
 
 add_library(kokkos-clang SHARED Interface.cpp Runtime.cpp memory/Guard.cpp memory/IO.cpp)
+target_sources(kokkos-clang PRIVATE Sort.cpp)
 target_link_libraries(kokkos-clang PRIVATE runtime-parts)
 target_link_options(kokkos-clang PRIVATE ${self_contained})
 set_target_properties(kokkos-clang PROPERTIES BUILD_RPATH "$ORIGIN")

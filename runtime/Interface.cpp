@@ -65,6 +65,8 @@ void kokkosClangCopy(void *To, const void *From, size_t Bytes) {
                         static_cast<const char *>(From), Bytes);
 }
 
+void kokkosClangSort(const SortCall *Call) { Runtime::get().sort(*Call); }
+
 void kokkosClangInitialize() { Runtime::get(); }
 
 bool kokkosClangMayOffload() { return Runtime::get().mayOffload(); }

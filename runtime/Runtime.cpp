@@ -15,14 +15,11 @@
 using namespace llvm;
 using namespace kokkos_clang;
 
-class Runtime::Lock {
-public:
-  explicit Lock(Runtime &Owner) : Held(Owner.Mutex) { IsInsideRuntime = true; }
-  ~Lock() { IsInsideRuntime = false; }
+Runtime::Lock::Lock(Runtime &Owner) : Held(Owner.Mutex) {
+  IsInsideRuntime = true;
+}
 
-private:
-  std::lock_guard<std::mutex> Held;
-};
+Runtime::Lock::~Lock() { IsInsideRuntime = false; }
 
 Runtime &Runtime::get() {
   // Never destroyed: static Views outlive every exit handler of ours.

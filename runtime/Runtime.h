@@ -5,6 +5,7 @@
 #include "runtime/Settings.h"
 #include "runtime/schedule/Copies.h"
 #include "runtime/schedule/Launcher.h"
+#include "runtime/schedule/RadixSorter.h"
 
 #include <mutex>
 
@@ -34,6 +35,7 @@ public:
   void free(char *Data);
   void zero(char *To, size_t Bytes);
   void copy(char *To, const char *From, size_t Bytes);
+  void sort(const SortCall &Call);
 
   /// Brings home the whole View that \p Address is in.
   void expose(const void *Address);
@@ -43,12 +45,21 @@ public:
   void writeProfile();
 
 private:
-  class Lock;
+  class Lock {
+  public:
+    explicit Lock(Runtime &Owner);
+    ~Lock();
+
+  private:
+    std::lock_guard<std::mutex> Held;
+  };
 
   Runtime();
   bool serveFault(const void *Address, bool IsWrite);
   void startDevice();
   void drain();
+  Reason placeSort(const SortCall &Call, Region Keys, Region Values);
+  Reason offloadSort(const SortCall &Call, const Kernel &Site);
   static void handleForks();
   Reason whyNotOffloadable(const Kernel &Code) const;
   Reason place(BoundLaunch &Bound);
@@ -70,6 +81,9 @@ private:
   Arena Views;
   Copies Copier;
   Launcher Kernels;
+  RadixSorter Sorter{Views, Mover, Queue};
+  /// Keys that were sorted on the CPU to avoid starting the device.
+  size_t KeysKeptHome = 0;
 };
 
 } // namespace kokkos_clang

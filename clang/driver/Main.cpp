@@ -46,6 +46,7 @@ static Error addPlugin(const Request &Asked, const std::string &Prefix,
     addPassOption(To, "-kokkos-save-kernels=" + Asked.SaveDirectory);
   if (Asked.Wanted == Request::Targets::Cpu) {
     addPassOption(To, "-kokkos-gpu=false");
+    To.emplace_back("-DKOKKOS_CLANG_CPU_ONLY");
     return Error::success();
   }
 

@@ -29,6 +29,8 @@ std::uint32_t kokkosShuffle(std::uint32_t Lanes, std::uint32_t Word,
                             unsigned From);
 /// A bit for each lane that gave true.
 std::uint32_t kokkosBallot(std::uint32_t Lanes, bool Vote);
+/// A bit for each lane that gave the same \p Byte. The whole warp must call.
+std::uint32_t kokkosMatchByte(std::uint32_t Byte);
 
 void kokkosFenceDevice();
 void kokkosFenceSystem();

@@ -48,6 +48,28 @@ define i32 @kokkosBallot(i32 %lanes, i1 zeroext %vote) convergent {
   ret i32 %votes
 }
 
+; In assembly, because LLVM would test the bit twice.
+define internal i32 @matchBit(i32 %byte, i32 %bit) convergent alwaysinline {
+  %lanes = call i32 asm sideeffect "{ .reg .pred set; and.b32 $0, $1, $2; setp.ne.u32 set, $0, 0; vote.sync.ballot.b32 $0, set, -1; @!set not.b32 $0, $0; }", "=r,r,r"(i32 %byte, i32 %bit) convergent
+  ret i32 %lanes
+}
+
+; A vote for each bit: match.any takes a step for each distinct value.
+define i32 @kokkosMatchByte(i32 %byte) convergent {
+entry:
+  br label %loop
+loop:
+  %bit = phi i32 [ 1, %entry ], [ %next, %loop ]
+  %before = phi i32 [ -1, %entry ], [ %lanes, %loop ]
+  %alike = call i32 @matchBit(i32 %byte, i32 %bit)
+  %lanes = and i32 %before, %alike
+  %next = shl i32 %bit, 1
+  %done = icmp eq i32 %next, 256
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i32 %lanes
+}
+
 define void @kokkosFenceDevice() {
   fence syncscope("device") acq_rel
   ret void

@@ -64,7 +64,9 @@ Expected<SimEntry *> SimCompiler::compile(const Kernel &Code,
     return Failed;
 
   retarget(*M, *Machine);
-  Function &Entry = lowerToDevice(*M, *Code.Traits);
+  // The runtime's own kernels come with their entry.
+  Function *Given = M->getFunction(EntryName);
+  Function &Entry = Given ? *Given : lowerToDevice(*M, *Code.Traits);
   const std::string Name = (EntryName + Twine(Compiled++)).str();
   Entry.setName(Name);
   keepOnly(Entry);

@@ -207,6 +207,14 @@ std::uint32_t kokkosBallot(std::uint32_t Lanes, bool Vote) {
     return Votes;
   });
 }
+std::uint32_t kokkosMatchByte(std::uint32_t Byte) {
+  return machine().exchange(~0U, Byte, [&](auto Warp) {
+    std::uint32_t Alike = 0;
+    for (unsigned Lane = 0; Lane < WarpSize; ++Lane, ++Warp)
+      Alike |= std::uint32_t{Warp->Offered == Byte} << Lane;
+    return Alike;
+  });
+}
 // One real thread runs them all, so its accesses are in order already.
 void kokkosFenceDevice() {}
 void kokkosFenceSystem() {}
@@ -225,7 +233,7 @@ ArrayRef<Primitive> sim::primitives() {
       PRIMITIVE(kokkosSyncLanes),   PRIMITIVE(kokkosShuffle),
       PRIMITIVE(kokkosBallot),      PRIMITIVE(kokkosFenceDevice),
       PRIMITIVE(kokkosFenceSystem), PRIMITIVE(kokkosPause),
-      PRIMITIVE(kokkosTrap)};
+      PRIMITIVE(kokkosTrap),        PRIMITIVE(kokkosMatchByte)};
 #undef PRIMITIVE
   return All;
 }

@@ -1,0 +1,106 @@
+// Decides where a call of Kokkos::sort or sort_by_key runs.
+
+#include "common/RadixSort.h"
+#include "runtime/Runtime.h"
+
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace kokkos_clang;
+
+/// Below this, std::sort is done before the keys could go up and come back.
+static constexpr size_t KeysWorthMoving = 1 << 12;
+/// std::sort takes about as long for so many as CUDA takes to start.
+static constexpr size_t KeysWorthStarting = 1 << 22;
+
+/// From the first element to the last, if a View holds them all.
+static Region regionOf(Arena &Views, const Column &Elements, size_t Count) {
+  const size_t Bytes =
+      (Count - 1) * Elements.StrideBytes + Elements.ElementBytes;
+  const Region Span = Views.regionAt(Elements.Data, Bytes);
+  return Span.Bytes.size() == Bytes ? Span : Region{};
+}
+
+Reason Runtime::placeSort(const SortCall &Call, Region Keys, Region Values) {
+  if (Call.Kind == KeyKind::Other && !Call.ByMerging)
+    return Reason::HostComparison;
+  if (!Keys || (Call.Values.Data && !Values))
+    return Reason::UnguardedMemory;
+  if (Call.Count > radix::MaxKeys)
+    return Reason::TooManyIterations;
+  bool IsOnDevice = false;
+  for (const Region &Each : {Keys, Values}) {
+    if (!Each)
+      continue;
+    if (!Each.Owner->IsGuarded)
+      return Reason::TooManyViews;
+    if (Each.Owner->Holds > 0)
+      return Reason::HeldOnHost;
+    IsOnDevice |= Each.bytesIn(State::Device) > 0;
+  }
+
+  if (Chosen.Wanted == Target::Auto && !IsOnDevice) {
+    if (Call.Count < KeysWorthMoving)
+      return Reason::TooSmall;
+    if (!Queue.hasDevice() && (KeysKeptHome += Call.Count) < KeysWorthStarting)
+      return Reason::TooSmall;
+  }
+  if (!Queue.hasDevice() && NoDevice == Reason::None)
+    startDevice();
+  return Queue.hasDevice() ? Reason::None : Reason::NoGpu;
+}
+
+Reason Runtime::offloadSort(const SortCall &Call, const Kernel &Site) {
+  auto CountCall = [&]() -> double * {
+    if (!Chosen.Profiles)
+      return nullptr;
+    return &Counts.count(Site, Call.Label, deviceTarget(), Reason::None)
+                .Seconds;
+  };
+  {
+    const Lock Held(*this);
+    const Region Keys = regionOf(Views, Call.Keys, Call.Count);
+    const Region Values = regionOf(Views, Call.Values, Call.Count);
+    Reason Why = placeSort(Call, Keys, Values);
+    if (Why == Reason::None && Call.Kind != KeyKind::Other) {
+      if (const unsigned Launched =
+              Sorter.sort(Call, Keys, Values, CountCall)) {
+        Counts.Launches += Launched;
+        if (Chosen.Synchronous)
+          Queue.finishAll();
+        return Reason::None;
+      }
+      Why = Reason::OutOfDeviceMemory;
+    }
+    if (Why != Reason::None) {
+      // Faults would fetch the same, but in small steps.
+      for (const Region &Each : {Keys, Values})
+        if (Each)
+          Mover.toHost(Each, /*ToWrite=*/true);
+      return Why;
+    }
+  }
+  // Its kernels are launched, placed and timed like any others.
+  if (!Call.ByMerging(Call.Closure))
+    return Reason::HostComparison;
+  const Lock Held(*this);
+  CountCall();
+  return Reason::None;
+}
+
+void Runtime::sort(const SortCall &Call) {
+  // The profile knows a sort as a kernel with no code.
+  static constexpr KernelTraits Traits;
+  std::string Location;
+  if (Chosen.Profiles)
+    Location = (sys::path::filename(Call.File) + ":" + Twine(Call.Line)).str();
+  Kernel Site{};
+  Site.Traits = &Traits;
+  Site.Location = Location;
+
+  Reason Why = Call.IsCpuOnlyBuild ? Reason::CpuOnlyBuild : NoDevice.load();
+  if (Why == Reason::None)
+    Why = offloadSort(Call, Site);
+  if (Why != Reason::None)
+    runOnCpu(Site, Call.Label, Why, [&] { Call.OnHost(Call.Closure); });
+}
