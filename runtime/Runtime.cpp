@@ -108,6 +108,8 @@ bool Runtime::serveFault(const void *Address, bool IsWrite) {
 Reason Runtime::whyNotOffloadable(const Kernel &Code) const {
   if (Code.Traits->Declined != Reason::None)
     return Code.Traits->Declined;
+  if (comparesWithEffects(Code))
+    return Reason::HostComparison;
   if (const Reason Why = NoDevice; Why != Reason::None)
     return Why;
   return Code.Ptx.empty() && deviceTarget() == Target::Gpu ? Reason::NoLibdevice
@@ -135,7 +137,8 @@ Reason Runtime::place(BoundLaunch &Bound) {
   if (Chosen.Wanted == Target::Auto && !paysToOffload(Bound))
     return Reason::TooSmall;
 
-  if (Bound.Laid.Parameters.Iterations > 1 && !Chosen.AssumeParallel) {
+  if (Bound.Laid.Parameters.Iterations > 1 && !Chosen.AssumeParallel &&
+      !IsMerging) {
     if (Call.Threads <= 1 &&
         (Traits.ShowsOrder || !Bound.Planned->IsIndependent)) {
       if (!std::exchange(HasExplainedSerialOrder, true))

@@ -58,6 +58,7 @@ private:
   bool serveFault(const void *Address, bool IsWrite);
   void startDevice();
   void drain();
+  static bool comparesWithEffects(const Kernel &Code);
   Reason placeSort(const SortCall &Call, Region Keys, Region Values);
   Reason offloadSort(const SortCall &Call, const Kernel &Site);
   static void handleForks();
@@ -69,6 +70,9 @@ private:
   }
 
   static inline std::atomic<Runtime *> Started;
+  /// Set while this thread launches the kernels of a merge sort, whose
+  /// iterations are known not to meet.
+  static inline thread_local bool IsMerging = false;
 
   Settings Chosen;
   /// Why no kernel at all is offloaded, if none is.

@@ -3,7 +3,9 @@
 #include "common/RadixSort.h"
 #include "runtime/Runtime.h"
 
+#include "llvm/ADT/SmallSet.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace kokkos_clang;
@@ -12,6 +14,18 @@ using namespace kokkos_clang;
 static constexpr size_t KeysWorthMoving = 1 << 12;
 /// std::sort takes about as long for so many as CUDA takes to start.
 static constexpr size_t KeysWorthStarting = 1 << 22;
+
+/// A merge writes through one pointer. Any other write is the comparison's,
+/// which stock Kokkos never calls twice at once.
+bool Runtime::comparesWithEffects(const Kernel &Code) {
+  if (!IsMerging)
+    return false;
+  SmallSet<std::uint32_t, 2> Written;
+  for (const Access &Each : Code.Accesses)
+    if (Each.TheKind != Access::Read)
+      Written.insert(Each.TheRoot);
+  return Written.size() > 1;
+}
 
 /// From the first element to the last, if a View holds them all.
 static Region regionOf(Arena &Views, const Column &Elements, size_t Count) {
@@ -81,7 +95,8 @@ Reason Runtime::offloadSort(const SortCall &Call, const Kernel &Site) {
     }
   }
   // Its kernels are launched, placed and timed like any others.
-  if (!Call.ByMerging(Call.Closure))
+  if (const SaveAndRestore Merging(IsMerging, true);
+      !Call.ByMerging(Call.Closure))
     return Reason::HostComparison;
   const Lock Held(*this);
   CountCall();

@@ -1,5 +1,6 @@
-// Other orders and other keys are merged on the device.
+// Other orders and other keys are merged on the device, even at one thread.
 // device: Kokkos::sort Kokkos::sort_by_key
+// threads: 1
 // RUN: %cxx -O1 %s -o %t && %run-case %s %t
 #include "sorting.hpp"
 
