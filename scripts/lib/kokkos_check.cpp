@@ -2,6 +2,7 @@
 // program's OpenMP runtime.
 
 #include <Kokkos_Core.hpp>
+#include <Kokkos_Sort.hpp>
 
 int main(int argc, char **argv) {
   const Kokkos::ScopeGuard Guard(argc, argv);
