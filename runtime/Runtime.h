@@ -86,7 +86,7 @@ private:
   Copies Copier;
   Launcher Kernels;
   RadixSorter Sorter{Views, Mover, Queue};
-  /// Keys that were sorted on the CPU to avoid starting the device.
+  /// Keys that would have gone to the device, had it been started.
   size_t KeysKeptHome = 0;
 };
 

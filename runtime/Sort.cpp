@@ -56,7 +56,8 @@ Reason Runtime::placeSort(const SortCall &Call, Region Keys, Region Values) {
   if (Chosen.Wanted == Target::Auto && !IsOnDevice) {
     if (Call.Count < KeysWorthMoving)
       return Reason::TooSmall;
-    if (!Queue.hasDevice() && (KeysKeptHome += Call.Count) < KeysWorthStarting)
+    KeysKeptHome += Call.Count;
+    if (!Queue.hasDevice() && KeysKeptHome < KeysWorthStarting)
       return Reason::TooSmall;
   }
   if (!Queue.hasDevice() && NoDevice == Reason::None)

@@ -57,7 +57,6 @@ static void compile(StringRef Library, StringRef Name, raw_ostream &Out) {
   raw_string_ostream BitcodeOut(Bitcode);
   WriteBitcodeToFile(Code, BitcodeOut);
 
-  // Unlike a fence, a relaxed atomic costs the same whatever its scope.
   linkLibrary(Code, ptxPrimitives());
   makeKernel(Entry);
   keepOnly(Entry);
