@@ -7,15 +7,16 @@ add_library(runtime-parts STATIC
   schedule/Arguments.cpp schedule/Copies.cpp schedule/Finisher.cpp schedule/Launcher.cpp
   schedule/MailboxReader.cpp schedule/Placement.cpp schedule/Plan.cpp schedule/Resolver.cpp
   schedule/Shapes.cpp schedule/Staging.cpp schedule/Streams.cpp schedule/Sweeps.cpp
-  schedule/TeamShapes.cpp
+  schedule/TeamShapes.cpp schedule/RadixSorter.cpp
   sim/Machine.cpp sim/SimDevice.cpp)
 set_source_files_properties(pool/Pool.cpp pool/Workers.cpp PROPERTIES COMPILE_OPTIONS -fopenmp)
 target_link_libraries(runtime-parts PUBLIC common LLVMSupport Boost::context ${LIBOMP})
+target_link_libraries(runtime-parts PRIVATE sort-kernels)
 
 # A process may hold another LLVM, so neither library exports a symbol of ours.
 set(self_contained LINKER:--exclude-libs,ALL LINKER:--as-needed LINKER:-z,defs LINKER:-z,nodelete)
 
-add_library(kokkos-clang SHARED Interface.cpp Runtime.cpp memory/Guard.cpp memory/Heap.cpp
+add_library(kokkos-clang SHARED Interface.cpp Runtime.cpp Sort.cpp memory/Guard.cpp memory/Heap.cpp
   memory/IO.cpp)
 target_link_libraries(kokkos-clang PRIVATE runtime-parts)
 target_link_options(kokkos-clang PRIVATE ${self_contained})

@@ -68,6 +68,8 @@ void kokkosClangRemoveExports(const LinkUnit *Exports) {
   removeExports(*Exports);
 }
 
+void kokkosClangSort(const SortCall *Call) { Runtime::get().sort(*Call); }
+
 void kokkosClangInitialize() { Runtime::get(); }
 
 bool kokkosClangMayOffload() { return Runtime::get().mayOffload(); }

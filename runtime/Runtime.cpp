@@ -16,28 +16,19 @@
 using namespace llvm;
 using namespace kokkos_clang;
 
-/// A thread that has it already may be freeing a heap array that it was handed.
-class Runtime::Lock {
-public:
-  explicit Lock(Runtime &Owner)
-      : Owner(Owner), WasInside(std::exchange(IsInsideRuntime, true)) {
-    if (!WasInside)
-      Owner.Mutex.lock();
-  }
-  Lock(const Lock &) = delete;
-  ~Lock() {
-    if (WasInside)
-      return;
-    if (Owner.Chosen.Profiles)
-      Owner.blame(nullptr);
-    Owner.Mutex.unlock();
-    IsInsideRuntime = false;
-  }
+Runtime::Lock::Lock(Runtime &Owner)
+    : Owner(Owner), WasInside(std::exchange(IsInsideRuntime, true)) {
+  if (!WasInside)
+    Owner.Mutex.lock();
+}
 
-private:
-  Runtime &Owner;
-  bool WasInside;
-};
+Runtime::Lock::~Lock() {
+  if (WasInside)
+    return;
+  Owner.blame(nullptr);
+  Owner.Mutex.unlock();
+  IsInsideRuntime = false;
+}
 
 Runtime &Runtime::get() {
   // Never destroyed: static Views outlive every exit handler of ours.
@@ -140,6 +131,8 @@ bool Runtime::serveFault(const Fault &What) {
 Reason Runtime::whyNotOffloadable(const Kernel &Code) const {
   if (Code.Traits->Declined != Reason::None)
     return Code.Traits->Declined;
+  if (comparesWithEffects(Code))
+    return Reason::HostComparison;
   if (const Reason Why = NoDevice; Why != Reason::None)
     return Why;
   return Code.Ptx.empty() && deviceTarget() == Target::Gpu ? Reason::NoLibdevice
@@ -148,7 +141,10 @@ Reason Runtime::whyNotOffloadable(const Kernel &Code) const {
 
 Reason Runtime::place(BoundLaunch &Bound) {
   const Launch &Call = Bound.Call;
-  const Reason Why = Targets.resolve(Bound, Kernels.stateOf(*Call.Code).Plans);
+  Reason Why = Targets.resolve(Bound, Kernels.stateOf(*Call.Code).Plans);
+  // Our own merges are independent, though no summary can show it.
+  if (Why == Reason::SerialOrder && IsMerging)
+    Why = Reason::None;
   if (Why != Reason::None && Why != Reason::SerialOrder)
     return Why;
   if (Chosen.Wanted == Target::Auto && !Judge.pays(Bound, Queue.hasDevice()))
@@ -257,20 +253,21 @@ void Runtime::launch(const Launch &Given) {
                          ? offloadUnfinished(Call)
                          : offloadAndDeliver(Call, nullptr);
   if (Why != Reason::None)
-    runOnCpu(Call, Why);
+    runOnCpu(*Call.Code, Call.Label, Why, [&] { pool::run(Call); });
 }
 
-void Runtime::runOnCpu(const Launch &Call, Reason Why) {
+void Runtime::runOnCpu(const Kernel &Code, const char *Label, Reason Why,
+                       function_ref<void()> Run) {
   if (!Chosen.Profiles)
-    return pool::run(Call);
+    return Run();
   using Clock = std::chrono::steady_clock;
   const Clock::time_point Start = Clock::now();
-  pool::run(Call);
+  Run();
   const std::chrono::duration<double> Took = Clock::now() - Start;
   const Lock Held(*this);
   ++Counts.Launches;
-  Counts.count(*Call.Code, labelOf(Call.Label, *Call.Code), Target::Cpu, Why)
-      .Seconds += Took.count();
+  Counts.count(Code, labelOf(Label, Code), Target::Cpu, Why).Seconds +=
+      Took.count();
 }
 
 void Runtime::fence() {

@@ -7,6 +7,7 @@
 #include "runtime/schedule/Copies.h"
 #include "runtime/schedule/Launcher.h"
 #include "runtime/schedule/Placement.h"
+#include "runtime/schedule/RadixSorter.h"
 #include "runtime/schedule/Resolver.h"
 
 #include <mutex>
@@ -39,6 +40,7 @@ public:
   void free(char *Data);
   void zero(char *To, size_t Bytes);
   void copy(char *To, const char *From, size_t Bytes);
+  void sort(const SortCall &Call);
 
   /// Brings home the whole View that \p Address is in.
   void expose(const void *Address);
@@ -48,25 +50,43 @@ public:
   void writeProfile();
 
 private:
-  class Lock;
+  /// A thread that has it already may be freeing a heap array that it was
+  /// handed.
+  class Lock {
+  public:
+    explicit Lock(Runtime &Owner);
+    Lock(const Lock &) = delete;
+    ~Lock();
+
+  private:
+    Runtime &Owner;
+    bool WasInside;
+  };
 
   Runtime();
   bool serveFault(const Fault &What);
   void startDevice();
   void drain();
+  static bool comparesWithEffects(const Kernel &Code);
+  Reason placeSort(const SortCall &Call, Region Keys, Region Values);
+  Reason offloadSort(const SortCall &Call, const Kernel &Site);
   static void handleForks();
   Reason whyNotOffloadable(const Kernel &Code) const;
   Reason place(BoundLaunch &Bound);
   Reason offload(BoundLaunch &Bound);
   Reason offloadUnfinished(Launch &Call);
   Reason offloadAndDeliver(const Launch &Call, CalleeCheck CanCall);
-  void runOnCpu(const Launch &Call, Reason Why);
+  void runOnCpu(const Kernel &Code, const char *Label, Reason Why,
+                llvm::function_ref<void()> Run);
   void blame(const Launch *Running, const void *Instruction = nullptr);
   Target deviceTarget() const {
     return Chosen.Wanted == Target::Sim ? Target::Sim : Target::Gpu;
   }
 
   static inline std::atomic<Runtime *> Started;
+  /// Set while this thread launches the kernels of a merge sort, whose
+  /// iterations are known not to meet.
+  static inline thread_local bool IsMerging = false;
 
   Settings Chosen;
   /// Why no kernel at all is offloaded, if none is.
@@ -81,6 +101,9 @@ private:
   Resolver Targets;
   Placement Judge;
   Launcher Kernels;
+  RadixSorter Sorter{Views, Mover, Queue};
+  /// Keys that would have gone to the device, had it been started.
+  size_t KeysKeptHome = 0;
 };
 
 } // namespace kokkos_clang
