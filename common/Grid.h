@@ -61,9 +61,10 @@ struct alignas(64) Grid {
   /// If not null, set to 1 once the host can read the result.
   std::uint32_t *ResultIsReady;
 
-  /// A scan's partial value is ready once its flag holds the launch's epoch.
-  std::uint64_t *Flags;
-  std::uint64_t Epoch;
+  /// Where the tiles of a scan leave their totals, marked with the launch's
+  /// epoch.
+  std::uint64_t *Totals;
+  std::uint32_t Epoch;
 
   /// A reduction over teams takes two launches. The first leaves values here,
   /// and the second reduces them as a range.

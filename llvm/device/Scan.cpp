@@ -26,12 +26,32 @@ static void scanWarp(const void *Arguments, Registers &Value, unsigned Lanes) {
   }
 }
 
+// Each word of a total travels with the launch's epoch, which says that it is
+// ready. That needs no fence, and a fence would empty the cache that the second
+// pass reads.
+
 static void offer(const Grid &Launch, uint64_t Entry, const Registers &Total) {
   if (lane() != 0)
     return;
-  Total.store(Launch.Partials, Entry);
-  kokkosFenceDevice();
-  __atomic_store_n(&Launch.Flags[Entry], Launch.Epoch, __ATOMIC_RELAXED);
+#pragma unroll
+  for (uint64_t Word = 0; Word < Registers::wordCount(); ++Word)
+    __atomic_store_n(&Launch.Totals[Entry * Registers::wordCount() + Word],
+                     uint64_t{Launch.Epoch} << 32 | Total.Words[Word],
+                     __ATOMIC_RELAXED);
+}
+
+static void await(const Grid &Launch, uint64_t Entry, Registers &Total) {
+  for (bool IsReady = false; !IsReady;) {
+    IsReady = true;
+#pragma unroll
+    for (uint64_t Word = 0; Word < Registers::wordCount(); ++Word) {
+      const uint64_t Both =
+          __atomic_load_n(&Launch.Totals[Entry * Registers::wordCount() + Word],
+                          __ATOMIC_RELAXED);
+      IsReady &= Both >> 32 == Launch.Epoch;
+      Total.Words[Word] = static_cast<std::uint32_t>(Both);
+    }
+  }
 }
 
 /// Run by one warp. Sets \p Before to the total of the tiles before \p Tile.
@@ -48,13 +68,8 @@ static void lookBack(const Grid &Launch, const void *Arguments, unsigned Tile,
     const unsigned Digit = Entry % WarpSize;
     Registers Sibling;
     Sibling.init(Arguments);
-    if (lane() < Digit) {
-      const uint64_t Wanted = LevelStart + Entry - Digit + lane();
-      while (__atomic_load_n(&Launch.Flags[Wanted], __ATOMIC_ACQUIRE) !=
-             Launch.Epoch) {
-      }
-      Sibling.load(Launch.Partials, Wanted);
-    }
+    if (lane() < Digit)
+      await(Launch, LevelStart + Entry - Digit + lane(), Sibling);
     scanWarp(Arguments, Sibling, WarpSize);
     Before.joinAfter(Arguments, Sibling.shuffle(WarpSize - 1));
 
@@ -139,17 +154,19 @@ extern "C" void kokkosRunScan(const Grid &Launch, const void *Arguments) {
 
   auto ForEachOfRun = [&](const auto &Visit) {
 #pragma unroll
-    for (unsigned Step = 0; Step < Run; ++Step)
-      if (kokkosThread() * Run + Step < Count) {
-        Registers Own;
-        Own.load(Staged, kokkosThread() * (Run + 1) + Step);
-        Visit(kokkosThread() * (Run + 1) + Step);
-        kokkosJoin(Arguments, Value.Words, Own.Words);
-      }
+    for (unsigned Step = 0; Step < Run; ++Step) {
+      Registers Own;
+      Own.load(Staged, kokkosThread() * (Run + 1) + Step);
+      Visit(kokkosThread() * (Run + 1) + Step);
+      kokkosJoin(Arguments, Value.Words, Own.Words);
+    }
   };
   if (Run > 1) {
-    kokkosSyncBlock();
     Value.init(Arguments);
+    for (unsigned At = Count + kokkosThread(); At < Run * BlockSize;
+         At += BlockSize)
+      Value.store(Staged, At + At / Run);
+    kokkosSyncBlock();
     ForEachOfRun([](unsigned) {});
   }
   scanThreads(Launch, Arguments, Tile, Value);

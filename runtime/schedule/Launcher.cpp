@@ -99,7 +99,7 @@ Reason Launcher::reserve(BoundLaunch &Bound) {
     Queue.finish(On);
   }
   return Fits && grow(Workspaces[On], Offsets(Bound).End, On) &&
-                 grow(ScanFlags[On], Bound.Laid.FlagBytes, On)
+                 grow(ScanTotals[On], Bound.Laid.ScanBytes, On)
              ? Reason::None
              : Reason::OutOfDeviceMemory;
 }
@@ -186,9 +186,13 @@ void Launcher::bindValues(BoundLaunch &Bound, const Offsets &At) {
   Parameters.FinishedBlocks = reinterpret_cast<std::uint32_t *>(Space);
   Parameters.Partials = Space + At.Partials;
   Parameters.TeamValues = Space + At.TeamValues;
-  Parameters.Flags =
-      reinterpret_cast<std::uint64_t *>(ScanFlags[Bound.On].Memory);
-  Parameters.Epoch = ++Epoch;
+  if (Bound.Laid.ScanBytes > 0) {
+    const Workspace &Totals = ScanTotals[Bound.On];
+    // Once the epochs have gone round, an old one could be taken for new.
+    while ((Parameters.Epoch = ++Epochs[Bound.On]) == 0)
+      Queue.device().zero(Bound.On, Totals.Memory, Totals.Bytes);
+    Parameters.Totals = reinterpret_cast<std::uint64_t *>(Totals.Memory);
+  }
   if (Bound.ResultView) {
     Parameters.Result = Bound.ResultView.device();
   } else if (Bound.Call.Result) {

@@ -70,8 +70,8 @@ private:
   std::deque<KernelState> States;
   std::array<Workspace, StreamCount> Workspaces;
   /// Apart, so that nothing but an old epoch is ever left in them.
-  std::array<Workspace, StreamCount> ScanFlags;
-  std::uint64_t Epoch = 0;
+  std::array<Workspace, StreamCount> ScanTotals;
+  std::array<std::uint32_t, StreamCount> Epochs{};
   Workspace Locks;
   ResultSlot *HostResult = nullptr;
   Mailbox *Box = nullptr;

@@ -46,8 +46,8 @@ static LaunchShape layOutScan(const KernelTraits &Traits, Layout &Into) {
       divideCeil(Into.Parameters.Iterations, Run * BlockSize), 1);
   // The levels of its tree, each a thirty-second of the one below.
   const uint64_t Entries = Blocks + Blocks / (WarpSize - 1);
-  Into.PartialBytes = Entries * registerSlotBytes(Traits);
-  Into.FlagBytes = Entries * sizeof(uint64_t);
+  Into.ScanBytes =
+      Entries * divideCeil(Traits.ValueBytes, 4) * sizeof(uint64_t);
   const uint64_t Slots =
       BlockSize / WarpSize + (Run > 1 ? (Run + 1) * BlockSize : 0);
   return {uint32_t(Blocks), BlockSize,

@@ -21,7 +21,7 @@ struct Layout {
 
   // The device memory that it needs.
   size_t PartialBytes = 0;
-  size_t FlagBytes = 0;
+  size_t ScanBytes = 0;
   size_t FarScratchBytes = 0;
 };
 

@@ -84,7 +84,9 @@ int main(int argc, char **argv) {
   expect_equal("recursive", b(11), 89 + 14);
 
   Kokkos::parallel_for("inner_loop", 20, [=](int row) {
-    Kokkos::parallel_for(30, [=](int i) { b(30 * row + i) = row - i; });
+    Kokkos::parallel_for(30, [=](int i) { b(30 * row + i) = row; });
+    Kokkos::parallel_for("a label too long for a short string", 30,
+                         [=](int i) { b(30 * row + i) -= i; });
   });
   expect_equal("inner loop", b(n - 1), -10);
 }

@@ -1,6 +1,6 @@
 // The profile names data that keeps going back to the host, and who takes it.
 // RUN: %cxx -O2 %s -o %t
-// RUN: env KOKKOS_CLANG_TARGET=sim KOKKOS_CLANG_PROFILE=1 %t 2>&1 | FileCheck --implicit-check-not=bounces %s
+// RUN: env KOKKOS_CLANG_TARGET=sim KOKKOS_CLANG_PROFILE=1 %t 2>&1 | FileCheck --implicit-check-not=bounces: %s
 #include <Kokkos_Core.hpp>
 
 int main(int argc, char **argv) {
