@@ -66,6 +66,8 @@ void kokkos_clang::assumeKokkosState(Module &M) {
                            F.getParamDereferenceableBytes(0), {});
       Builder.CreateRetVoid();
     } else if (Name == "6OpenMPD1Ev" ||
+               Name.starts_with(
+                   "4Impl36SharedAllocationDisableTrackingGuard") ||
                Name.ends_with("set_auto_chunk_sizeEv")) {
       redefine(F).CreateRetVoid();
     }

@@ -32,8 +32,6 @@ void kokkos_clang::stopCountingReferences(Module &M) {
     if (auto *Load = dyn_cast<LoadInst>(U)) {
       Load->replaceAllUsesWith(Constant::getNullValue(Load->getType()));
       Load->eraseFromParent();
-    } else if (auto *Store = dyn_cast<StoreInst>(U)) {
-      Store->eraseFromParent();
     }
 }
 

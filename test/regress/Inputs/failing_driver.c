@@ -5,7 +5,7 @@
 
 static int launches;
 static int is_named(const char *call) { return !strcmp(getenv("FAIL_AT"), call); }
-static int pending(void) { return launches >= 2 ? 700 : 0; }
+static int pending(void) { return is_named("kernel") && launches >= 2 ? 700 : 0; }
 
 int cuInit(unsigned flags) { return is_named("init") ? 100 : 0; }
 int cuDriverGetVersion(int *version) { return *version = is_named("version") ? 10020 : 12000, 0; }
