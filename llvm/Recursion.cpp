@@ -1,17 +1,19 @@
 // Every analysis of a kernel looks at one function, so recursion must become a
-// loop. All values are put in variables, and each variable becomes an array
-// with an element for each depth. A call stores its arguments one element up,
-// notes where to come back to, and jumps to the start; a return goes one
-// element down.
+// loop. The values that outlive a call are put in variables, and each variable
+// becomes an array with an element for each depth. A call stores its arguments
+// one element up, notes where to come back to, and jumps to the start; a return
+// goes one element down.
 
 #include "Recursion.h"
 
 #include "Optimizer.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace kokkos_clang;
@@ -27,6 +29,24 @@ static SmallVector<CallInst *> callsToItself(Function &F) {
         Call && Call->getCalledFunction() == &F)
       Calls.push_back(Call);
   return Calls;
+}
+
+static bool isLiveInto(const Instruction &Defined,
+                       const SmallPtrSetImpl<const BasicBlock *> &Blocks) {
+  SmallSetVector<const BasicBlock *, 8> Live;
+  for (const Use &U : Defined.uses()) {
+    const auto *Phi = dyn_cast<PHINode>(U.getUser());
+    Live.insert(Phi ? Phi->getIncomingBlock(U)
+                    : cast<Instruction>(U.getUser())->getParent());
+  }
+  for (unsigned Next = 0; Next < Live.size(); ++Next) {
+    if (Live[Next] == Defined.getParent())
+      continue;
+    if (Blocks.contains(Live[Next]))
+      return true;
+    Live.insert_range(predecessors(Live[Next]));
+  }
+  return false;
 }
 
 static void failIf(Value *Condition, Instruction &Before,
@@ -46,7 +66,7 @@ public:
   FrameStack(Function &F, ArrayRef<CallInst *> Calls) : F(F), Calls(Calls) {}
 
   /// Leaves \p F doing what it did, with no value in a register across a call.
-  void moveToVariables(Optimizer &Passes);
+  void moveToVariables();
   std::uint64_t frameBytes() const;
   void makeLoop(std::uint64_t MaxDepth);
 
@@ -67,7 +87,7 @@ private:
 
 } // namespace
 
-void FrameStack::moveToVariables(Optimizer &Passes) {
+void FrameStack::moveToVariables() {
   BasicBlock &Entry = F.getEntryBlock();
   Start = Entry.splitBasicBlock(Entry.getFirstNonPHIOrDbgOrAlloca());
   IRBuilder<> Builder(Entry.getTerminator());
@@ -84,9 +104,15 @@ void FrameStack::moveToVariables(Optimizer &Passes) {
         IRBuilder<>(&Start->front()).CreateLoad(Parameter.getType(), Variable));
     Builder.CreateStore(&Parameter, Variable);
   }
+  SmallPtrSet<const BasicBlock *, 4> Resumed;
   for (CallInst *Call : Calls)
-    Call->getParent()->splitBasicBlock(Call);
-  Passes.run("reg2mem", F);
+    Resumed.insert(Call->getParent()->splitBasicBlock(Call->getNextNode()));
+  SmallVector<Instruction *> Kept;
+  for (Instruction &I : instructions(F))
+    if (!isa<AllocaInst>(I) && isLiveInto(I, Resumed))
+      Kept.push_back(&I);
+  for (Instruction *I : Kept)
+    DemoteRegToStack(*I);
   for (Instruction &I : Entry)
     if (auto *Variable = dyn_cast<AllocaInst>(&I))
       Variables.push_back(Variable);
@@ -119,7 +145,10 @@ void FrameStack::stackVariables(std::uint64_t MaxDepth) {
         0, ConstantInt::get(Variable->getOperand(0)->getType(), 1));
     for (Use *U : to_vector(make_pointer_range(Variable->uses()))) {
       auto *User = cast<Instruction>(U->getUser());
-      IRBuilder<> Builder(User);
+      IRBuilder<> Builder(
+          isa<PHINode>(User)
+              ? cast<PHINode>(User)->getIncomingBlock(*U)->getTerminator()
+              : User);
       if (User->isLifetimeStartOrEnd())
         User->eraseFromParent();
       else if (User->getParent() != &F.getEntryBlock())
@@ -201,7 +230,7 @@ bool kokkos_clang::removeRecursion(Function &F, Optimizer &Passes) {
     return false;
 
   FrameStack Frames(F, Calls);
-  Frames.moveToVariables(Passes);
+  Frames.moveToVariables();
   const std::uint64_t MaxDepth = StackBytes / Frames.frameBytes();
   if (MaxDepth < MinDepth)
     return false;

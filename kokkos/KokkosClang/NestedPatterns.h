@@ -27,6 +27,8 @@ struct Kokkos::Impl::TeamThreadRangeBoundariesStruct<Index,
         end(stretch(Member.team_rank() + 1)) {}
 
   const kokkos_clang::TeamMember &member;
+  /// Its name before Kokkos 5.
+  const kokkos_clang::TeamMember &thread = member;
   const Index First;
   const Index Last;
   const Index start;
