@@ -1,6 +1,6 @@
 # The device library is bitcode, which lowering links into each kernel. It is
 # compiled for the host, as kernels are, so that the two agree on the ABI.
-set(device_sources For.cpp Messages.cpp Reduce.cpp Thread.cpp)
+set(device_sources Complex.cpp For.cpp Messages.cpp Reduce.cpp Thread.cpp)
 list(TRANSFORM device_sources PREPEND device/)
 add_library(device OBJECT ${device_sources})
 target_compile_options(device PRIVATE -emit-llvm -O2 -g0 -fconvergent-functions -fno-exceptions

@@ -115,7 +115,9 @@ static Refusal checkCall(const CallBase &Call) {
   if (!Callee)
     return {Reason::IndirectCall};
   if (isSupported(Callee->getIntrinsicID()) || isLibraryMath(*Callee) ||
-      isMessage(Call) || isDeviceFunction(*Callee))
+      isMessage(Call) || isDeviceFunction(*Callee) ||
+      is_contained({"__muldc3", "__mulsc3", "__divdc3", "__divsc3"},
+                   Callee->getName()))
     return {};
 
   const std::string Name = demangle(Callee->getName());
