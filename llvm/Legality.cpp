@@ -118,7 +118,9 @@ static Refusal checkCall(const CallBase &Call) {
   if (!Callee)
     return {Reason::IndirectCall, "", true};
   if (isSupported(Callee->getIntrinsicID()) || isLibraryMath(*Callee) ||
-      isMessage(Call) || deviceCallOf(Call) != DeviceCall::None)
+      isMessage(Call) || deviceCallOf(Call) != DeviceCall::None ||
+      is_contained({"__muldc3", "__mulsc3", "__divdc3", "__divsc3"},
+                   Callee->getName()))
     return {};
 
   const std::string Name = demangle(Callee->getName());
