@@ -130,34 +130,58 @@ static Fold foldOf(const Use &U) {
 
 bool kokkos_clang::isAddend(const Use &U) { return foldOf(U) == Fold::Sum; }
 
-/// The one operation by which the value of \p Load becomes that of \p Store.
-static Fold foldBetween(LoadInst &Load, StoreInst &Store) {
-  SmallSetVector<Value *, 8> Chain;
+using Links = SmallSetVector<const Value *, 8>;
+
+/// \p Load and what is computed from it, up to the users that \p IsEnd picks.
+static Links chainFrom(const LoadInst &Load,
+                       function_ref<bool(const User *)> IsEnd) {
+  Links Chain;
   Chain.insert(&Load);
   for (unsigned Next = 0; Next < Chain.size(); ++Next)
-    for (User *U : Chain[Next]->users())
-      if (U != &Store && !isa<CmpInst>(U))
+    for (const User *U : Chain[Next]->users())
+      if (!IsEnd(U) && !isa<CmpInst>(U))
         Chain.insert(U);
+  return Chain;
+}
 
+/// Gives nothing for a link that only chooses among others.
+static std::optional<Fold> foldOfLink(const Value *Link, const Links &Chain) {
   auto InChain = [&](const Use &U) { return Chain.contains(U.get()); };
+  auto Operands =
+      drop_begin(cast<User>(Link)->operands(), isa<SelectInst>(Link));
+  if (isa<PHINode, SelectInst>(Link) && all_of(Operands, InChain))
+    return std::nullopt;
+  return count_if(Operands, InChain) == 1 ? foldOf(*find_if(Operands, InChain))
+                                          : Fold::Other;
+}
+
+bool kokkos_clang::startsRecurrence(const LoadInst &Load) {
+  const Links Chain = chainFrom(Load, IsaPred<StoreInst>);
+  SmallSetVector<Fold, 2> Kinds;
+  for (const Value *Link : drop_begin(Chain))
+    if (const std::optional<Fold> Kind = foldOfLink(Link, Chain);
+        Kind && !(Kind == Fold::Other && isa<PHINode, SelectInst>(Link)))
+      Kinds.insert(*Kind);
+  return Kinds.size() > 1 || Kinds.contains(Fold::Other);
+}
+
+/// The one operation by which the value of \p Load becomes that of \p Store.
+static Fold foldBetween(LoadInst &Load, StoreInst &Store) {
+  const Links Chain =
+      chainFrom(Load, [&](const User *U) { return U == &Store; });
   auto IsExtreme = [](const User *U) {
     return isa<SelectInst>(U) &&
            foldOfSelect(*cast<SelectInst>(U)) != Fold::Other;
   };
   SmallSetVector<Fold, 2> Kinds;
-  for (Value *Link : Chain) {
+  for (const Value *Link : Chain) {
     for (const User *U : Link->users())
       if (isa<CmpInst>(U) && !all_of(U->users(), IsExtreme))
         return Fold::Other;
     if (Link == &Load)
       continue;
-    auto Operands =
-        drop_begin(cast<User>(Link)->operands(), isa<SelectInst>(Link));
-    if (isa<PHINode, SelectInst>(Link) && all_of(Operands, InChain))
-      continue;
-    if (count_if(Operands, InChain) != 1)
-      return Fold::Other;
-    Kinds.insert(foldOf(*find_if(Operands, InChain)));
+    if (const std::optional<Fold> Kind = foldOfLink(Link, Chain))
+      Kinds.insert(*Kind);
   }
   return Kinds.size() == 1 && Chain.contains(Store.getValueOperand())
              ? Kinds.front()

@@ -100,10 +100,24 @@ static bool mayPassToKernel(const Function &Callee,
          !Name.starts_with("pthread_") && !Name.starts_with("omp_");
 }
 
+/// What optimisation has left only in our tables need not be defined anywhere.
+static void weakenUnused(Module &Host) {
+  auto IsTable = [](const User *U) {
+    return isa<ConstantArray>(U) && all_of(U->users(), [](const User *Holder) {
+             return Holder->getName().starts_with("kokkos.globals");
+           });
+  };
+  for (GlobalObject &Object : Host.global_objects())
+    if (Object.isDeclaration() && !Object.use_empty() &&
+        all_of(Object.users(), IsTable))
+      Object.setLinkage(GlobalValue::ExternalWeakLinkage);
+}
+
 PreservedAnalyses HostHooksPass::run(Module &Host,
                                      ModuleAnalysisManager &Analyses) {
   auto &Functions =
       Analyses.getResult<FunctionAnalysisManagerModuleProxy>(Host).getManager();
+  weakenUnused(Host);
   SmallVector<CallBase *> Calls;
   for (Function &Callee : Host)
     if (Callee.isDeclarationForLinker())

@@ -28,7 +28,7 @@
 using namespace llvm;
 using namespace kokkos_clang;
 
-/// The largest referenced array that each launch copies.
+/// The largest referenced object that each launch copies.
 static constexpr std::uint64_t MaxCopiedBytes = 16 << 10;
 
 namespace {
@@ -62,28 +62,46 @@ struct Reach : PtrUseVisitor<Reach> {
   }
 
   void visitInstruction(Instruction &) { Writes = true; }
-  void visitLoadInst(LoadInst &Load) { Writes |= !Load.isSimple(); }
+  void visitLoadInst(LoadInst &Load) {
+    Writes |= !Load.isSimple();
+    Longest =
+        std::max<std::uint64_t>(Longest, DL.getTypeStoreSize(Load.getType()));
+  }
   void visitStoreInst(StoreInst &) {
     (U->getOperandNo() == 0 ? Escapes : Writes) = true;
   }
   void visitMemTransferInst(MemTransferInst &Copy) {
     Writes |= U != &Copy.getRawSourceUse();
-    Indexes |= !isa<ConstantInt>(Copy.getLength());
+    if (const auto *Length = dyn_cast<ConstantInt>(Copy.getLength()))
+      Longest = std::max(Longest, Length->getZExtValue());
+    else
+      Indexes = true;
   }
   void visitMemIntrinsic(MemIntrinsic &) { Writes = true; }
   void visitCallBase(CallBase &) { Escapes = true; }
   void visitPtrToIntInst(PtrToIntInst &) { Escapes = true; }
   void visitICmpInst(ICmpInst &) { Escapes = true; }
   void visitSelectInst(SelectInst &Choice) { enqueueUsers(Choice); }
-  void visitPHINode(PHINode &Choice) { enqueueUsers(Choice); }
+  void visitPHINode(PHINode &Choice) {
+    // Reached again, it is a pointer that walks.
+    Indexes |= !Choices.insert(&Choice).second;
+    enqueueUsers(Choice);
+  }
   void visitGetElementPtrInst(GetElementPtrInst &Step) {
-    Indexes |= !Step.hasAllConstantIndices();
+    if (APInt Distance(64, 0); Step.accumulateConstantOffset(DL, Distance))
+      Farthest = std::max(Farthest, Distance.getSExtValue());
+    else
+      Indexes = true;
     enqueueUsers(Step);
   }
 
   bool Writes = false;
   bool Escapes = false;
   bool Indexes = false;
+  /// Unless it indexes, the largest offset and length that it reads.
+  std::int64_t Farthest = 0;
+  std::uint64_t Longest = 0;
+  SmallPtrSet<const PHINode *, 4> Choices;
 };
 
 /// A host object that arguments may be copied from.
@@ -110,7 +128,8 @@ private:
   Value *loadArgument(Function &F, Type *T, std::uint32_t Offset);
   void liftLoad(FixedUse Load, std::uint32_t TheSource,
                 const HostObject &Object);
-  void liftSpan(FixedUse Other, std::uint32_t TheSource, Span Bytes);
+  void liftWhole(FixedUse Other, std::uint32_t TheSource,
+                 const HostObject &Object);
   void liftObject(std::uint32_t Slot, const HostObject &Object);
 
   KernelIR &Kernel;
@@ -136,32 +155,18 @@ static void collectUses(Value &Pointer, std::int64_t Offset,
   }
 }
 
-/// The outermost array in which \p Other indexes by a variable.
-static const Field *indexedArray(FixedUse Other, const ObjectLayout &Object) {
-  auto *Step = dyn_cast<GetElementPtrInst>(Other.Where->getUser());
-  SmallMapVector<Value *, APInt, 4> Strides;
-  APInt Constant(64, 0);
-  if (!Step ||
-      !Step->collectOffset(Step->getDataLayout(), 64, Strides, Constant))
-    return nullptr;
-  // LLVM may have moved a member's offset past the index, or the index's
-  // constant part before it. Every access must start from the same array.
-  ObjectUses After;
-  collectUses(*Step, Other.Offset + Constant.getSExtValue(),
-              Step->getDataLayout(), After);
-  for (const Field &Part : Object.Fields) {
-    auto IsInside = [&](const FixedUse &U) {
-      return static_cast<std::uint64_t>(U.Offset) - Part.Offset < Part.Bytes;
-    };
-    auto IsElementStride = [&](const auto &Term) {
-      return Term.second.ult(Part.Bytes);
-    };
-    if (Part.TheKind == Field::Array && IsInside(Other) &&
-        all_of(Strides, IsElementStride) && all_of(After.Loads, IsInside) &&
-        all_of(After.Others, IsInside))
-      return &Part;
-  }
-  return nullptr;
+/// Whether all that is reached through \p Other lies in \p Object. LLVM folds
+/// the offsets of members into an index, so which member is not known. Nor is a
+/// class's size a bound, since the object may be of a derived class.
+static bool staysInside(FixedUse Other, const Reach &Derived,
+                        const ObjectLayout &Object) {
+  const auto Start = static_cast<std::uint64_t>(Other.Offset);
+  if (!Derived.Indexes)
+    return Start < Object.Bytes &&
+           Start + Derived.Farthest + Derived.Longest <= Object.Bytes;
+  return any_of(Object.Fields, [&](const Field &Part) {
+    return Part.TheKind == Field::Array && Start - Part.Offset < Part.Bytes;
+  });
 }
 
 std::uint32_t Lifter::addPiece(std::uint32_t TheSource, Span Bytes,
@@ -228,10 +233,12 @@ void Lifter::liftLoad(FixedUse Fixed, std::uint32_t TheSource,
   Load->eraseFromParent();
 }
 
-void Lifter::liftSpan(FixedUse Other, std::uint32_t TheSource, Span Bytes) {
-  const std::uint32_t Slot = addPiece(TheSource, Bytes, Align(alignof(Grid)));
+void Lifter::liftWhole(FixedUse Other, std::uint32_t TheSource,
+                       const HostObject &Object) {
+  const std::uint32_t Slot =
+      addPiece(TheSource, {0, Object.Layout.Bytes}, Align(alignof(Grid)));
   Function &F = *cast<Instruction>(Other.Where->getUser())->getFunction();
-  Other.Where->set(addressOfArgument(F, Slot + Other.Offset - Bytes.first));
+  Other.Where->set(addressOfArgument(F, Slot + Other.Offset));
 }
 
 Refusal Lifter::liftClosure() {
@@ -243,10 +250,7 @@ Refusal Lifter::liftClosure() {
     for (const FixedUse Other : Uses.Others) {
       if (Reach(Layout, *Other.Where).Writes)
         return {Reason::WritesCapture};
-      const Field *Array = indexedArray(Other, Closure.Layout);
-      liftSpan(Other, Source::Closure,
-               Array ? Span(Array->Offset, Array->Bytes)
-                     : Span(0, Closure.Layout.Bytes));
+      liftWhole(Other, Source::Closure, Closure);
     }
     for (const FixedUse Load : Uses.Loads)
       liftLoad(Load, Source::Closure, Closure);
@@ -319,20 +323,12 @@ void Lifter::liftObject(std::uint32_t Slot, const HostObject &Object) {
       if (I.getType()->isPointerTy() && argumentOffset(I) == Slot)
         collectUses(I, 0, Layout, Uses);
 
-  SmallVector<Span> Spans;
   bool CanCopy = true;
   for (const FixedUse Other : Uses.Others) {
     const Reach Derived(Layout, *Other.Where);
-    Span Bytes{0, Object.Layout.Bytes};
-    if (Derived.Indexes) {
-      const Field *Array = indexedArray(Other, Object.Layout);
-      Bytes = Array ? Span(Array->Offset, Array->Bytes) : Span();
-    }
-    if (Derived.Escapes ||
-        static_cast<std::uint64_t>(Other.Offset) - Bytes.first >= Bytes.second)
+    if (Derived.Escapes || !staysInside(Other, Derived, Object.Layout))
       return;
-    CanCopy &= !Derived.Writes && Bytes.second <= MaxCopiedBytes;
-    Spans.push_back(Bytes);
+    CanCopy &= !Derived.Writes && Object.Layout.Bytes <= MaxCopiedBytes;
   }
   if (!CanCopy) {
     if (isUInt<32>(Object.Layout.Bytes))
@@ -343,8 +339,8 @@ void Lifter::liftObject(std::uint32_t Slot, const HostObject &Object) {
   const std::uint32_t TheSource =
       Source::FirstReferenced + Kernel.Sources.size();
   Kernel.Sources.push_back(Object.From);
-  for (auto [Other, Bytes] : zip(Uses.Others, Spans))
-    liftSpan(Other, TheSource, Bytes);
+  for (const FixedUse Other : Uses.Others)
+    liftWhole(Other, TheSource, Object);
   for (const FixedUse Load : Uses.Loads)
     liftLoad(Load, TheSource, Object);
 }

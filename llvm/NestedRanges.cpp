@@ -116,7 +116,8 @@ private:
         if (!touchesAccumulator(Use.Pointer))
           continue;
         Values Visited;
-        if (Use.Kind == Access::Read && !isa<LoadInst>(I))
+        if (Use.Kind == Access::Read &&
+            (!isa<LoadInst>(I) || startsRecurrence(*cast<LoadInst>(I))))
           return true;
         if (Use.Kind == Access::Read)
           Running.insert(I);

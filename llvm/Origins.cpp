@@ -219,6 +219,15 @@ Refusal Origins::check() const {
         !all_of(of(I.getOperand(0)), isRoot))
       return {Reason::IndirectCall};
 
+    // The device has its own copy of a constant, at another address.
+    if (const Set Seen = seenAsNumbers(I);
+        any_of(Seen, isRoot) &&
+        none_of(I.operands(), IsaPred<ConstantPointerNull>) &&
+        any_of(Seen, [](const Value *Origin) {
+          return isa_and_nonnull<GlobalVariable>(Origin);
+        }))
+      return {Reason::UnsupportedOperation,
+              "a comparison with the address of a constant"};
     if (any_of(storedOutside(I),
                [](const Value *Origin) { return Origin && !isRoot(Origin); }))
       return {Reason::StoresPointer};

@@ -32,6 +32,7 @@ public:
         Expressions(Kernel.Nodes, Evolution) {}
 
   void addAccesses();
+  const std::set<Access> &accesses() const { return Seen; }
   void addLoops(const NestedLoops &Ranges);
   void addRanges(const NestedLoops &Ranges) {
     summarizeRanges(Kernel, Ranges, Pointers, Evolution, Expressions,
@@ -179,10 +180,25 @@ void Summarizer::addLoops(const NestedLoops &Ranges) {
   }
 }
 
+/// Stock Kokkos has a barrier between a scan's passes; the device has none.
+static bool readsFirstPass(const KernelIR &Kernel,
+                           const std::set<Access> &First) {
+  return any_of(First, [&](const Access &Write) {
+    return Write.TheKind != Access::Read &&
+           any_of(Kernel.Accesses, [&](const Access &Read) {
+             return Read.TheKind == Access::Read &&
+                    Read.TheRoot == Write.TheRoot &&
+                    (Read.Offset != Write.Offset ||
+                     Write.TheKind == Access::Atomic);
+           });
+  });
+}
+
 Refusal kokkos_clang::summarize(KernelIR &Kernel, Optimizer &Passes) {
   const bool HasTeams = Kernel.Traits.TheDomain == Domain::Team;
   std::deque<Origins> AllPointers;
   std::deque<NestedLoops> AllRanges;
+  std::set<Access> FirstPass;
   const scope_exit Forget([&] { Passes.forgetAnalyses(); });
   for (Function *F : Kernel.functions()) {
     const Origins &Pointers = AllPointers.emplace_back(*F);
@@ -195,12 +211,18 @@ Refusal kokkos_clang::summarize(KernelIR &Kernel, Optimizer &Passes) {
               "a nested range that cannot be told apart"};
     Summarizer Summary(Kernel, *F, Pointers, Passes.analyses());
     Summary.addAccesses();
+    if (Kernel.Traits.ThePattern == Pattern::Scan &&
+        F == Kernel.function(Gather))
+      FirstPass = Summary.accesses();
     if (F == Kernel.function(Body)) {
       Summary.addLoops(Ranges);
       Summary.addRanges(Ranges);
     }
   }
   Passes.forgetAnalyses();
+  if (readsFirstPass(Kernel, FirstPass))
+    return {Reason::UnsupportedOperation,
+            "a scan that reads what its first pass writes"};
 
   for (auto [F, Pointers, Ranges] :
        zip(Kernel.functions(), AllPointers, AllRanges)) {

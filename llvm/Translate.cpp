@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -58,11 +59,19 @@ void Translator::apply() {
     return;
   Kernel.Traits.Translates = true;
   const DominatorTree Dominators(F);
+  CycleInfo Cycles;
+  Cycles.compute(F);
+  // A pointer may be left from an earlier run of a load that is in a loop.
+  auto HasOneValue = [&](Value *Root) {
+    return argumentOffset(*Root) ||
+           !Cycles.getCycle(cast<Instruction>(Root)->getParent());
+  };
   DenseMap<Value *, Value *> Shifts;
   for (auto &[Operand, OnlyRoot] : Followed) {
     // One lookup serves all that is reached from a pointer.
     auto *Base =
-        cast<Instruction>(OnlyRoot && Dominators.dominates(OnlyRoot, *Operand)
+        cast<Instruction>(OnlyRoot && HasOneValue(OnlyRoot) &&
+                                  Dominators.dominates(OnlyRoot, *Operand)
                               ? &*OnlyRoot
                               : getUnderlyingObject(*Operand, 0));
     Value *&Shift = Shifts[Base];

@@ -127,6 +127,10 @@ void CaptureWalker::walkArray(const ConstantArrayType &Array, const Place &At) {
     Inner.Prototype.Offset += I * sizeOf(Element);
     Inner.Prototype.Name += "[" + std::to_string(I) + "]";
     walk(Element, Inner);
+    // Nested arrays multiply.
+    if (constexpr size_t MaxFields = 4096;
+        Objects[At.Object].Fields.size() > MaxFields)
+      return;
   }
 }
 

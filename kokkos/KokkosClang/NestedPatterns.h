@@ -1,6 +1,6 @@
-// parallel_for and parallel_reduce inside a team. On the host each member runs
-// a stretch of the range, as on stock Kokkos. On the device the range is dealt
-// out to members and, where the compiler allows, to their lanes. Nested scans
+// parallel_for and parallel_reduce inside a team. Each member runs the same
+// stretch of the range as on stock Kokkos. On the device, where the compiler
+// allows, that stretch is dealt out to the member's lanes. Nested scans
 // and `single` are Kokkos' own.
 
 #ifndef KOKKOS_CLANG_NESTEDPATTERNS_H
@@ -57,9 +57,11 @@ using VectorRange =
 template <class Index> class DeviceRange {
 public:
   explicit DeviceRange(const TeamRange<Index> &Range)
-      : DeviceRange(true, Range.First, Range.Last, Range.member.team_size()) {}
+      : Id(kokkosClangDeviceBegin(true, Range.First, Range.Last)),
+        Begin(Range.start), End(Range.end), Members(Range.member.team_size()) {}
   explicit DeviceRange(const VectorRange<Index> &Range)
-      : DeviceRange(false, Range.start, Range.end, 1) {}
+      : Id(kokkosClangDeviceBegin(false, Range.start, Range.end)),
+        Begin(Range.start), End(Range.end), Members(1) {}
 
   int id() const { return Id; }
 
@@ -67,10 +69,10 @@ public:
     // Wide enough that a step past the end cannot wrap in practice.
     using Counter = std::conditional_t<(sizeof(Index) < 4), int, Index>;
     const unsigned Bits = kokkosClangDevicePartBits(Id);
-    const Counter Step = group() >> Bits;
+    const Counter Step = lanes() >> Bits;
     if (kokkosClangDeviceTakesPart(Id))
       for (Counter At =
-               Begin + Counter(kokkosClangDevicePlace(group()) >> Bits);
+               Begin + Counter(kokkosClangDevicePlace(lanes()) >> Bits);
            At < End; At += Step) {
         Index Mine = sizeof(Index) > 4
                          ? Index(kokkosClangDeviceIndex64(Id, At))
@@ -81,16 +83,12 @@ public:
   }
 
   template <class T, class Join> void join(T &Value, const Join &Into) const {
-    exchange::joinAll(Value, group(), 1U << kokkosClangDevicePartBits(Id),
-                      Into);
+    exchange::joinAll(Value, Members * lanes(),
+                      1U << kokkosClangDevicePartBits(Id), Into);
   }
 
 private:
-  DeviceRange(bool IsOverTeam, Index Begin, Index End, int Members)
-      : Id(kokkosClangDeviceBegin(IsOverTeam, Begin, End)), Begin(Begin),
-        End(End), Members(Members) {}
-
-  unsigned group() const { return Members << kokkosClangDeviceOuterBits(Id); }
+  unsigned lanes() const { return 1U << kokkosClangDeviceOuterBits(Id); }
 
   int Id;
   Index Begin;

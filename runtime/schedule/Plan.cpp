@@ -39,6 +39,8 @@ public:
 
 private:
   void addTarget(uint32_t TheRoot, char *Pointer);
+  bool mayBeShifted(const Root &From, const char *Pointer, const Sweep &S,
+                    Range Array) const;
   void follow(uint32_t Number);
   Sweep sweepOf(const Access &Each, uint32_t Number, Range Array) const;
   void readPointers(const Access &Each, uint32_t Number, Range Hull);
@@ -140,6 +142,25 @@ void Planner::readPointers(const Access &Each, uint32_t Number, Range Hull) {
               *reinterpret_cast<char **>(&Bytes[At - Hull.Begin]));
 }
 
+/// A raw pointer such as `data - first` may lie in one array, or in none, and
+/// be used to reach another.
+bool Planner::mayBeShifted(const Root &From, const char *Pointer,
+                           const Sweep &S, Range Array) const {
+  if (From.IsView || From.ObjectBytes || From.TheKind == Root::AllArguments ||
+      IsEmpty)
+    return false;
+  const auto Address = reinterpret_cast<uintptr_t>(Pointer);
+  if (Array.empty())
+    return S.IsExact &&
+           !Memory.arrayAt(Pointer + int64_t(S.Begin - Address)).empty();
+  if (Geometry.hull(S).empty())
+    return S.Begin < S.End;
+  constexpr size_t ViewHeaderBytes = 128;
+  return From.TheKind == Root::Argument &&
+         Address > Array.Begin + ViewHeaderBytes &&
+         (!S.IsAffine || (!S.IsExact && S.End > Array.End));
+}
+
 void Planner::follow(uint32_t Number) {
   const auto [TheRoot, Pointer, Unused] = Made.Targets[Number];
   const Root &From = Code.Roots[TheRoot];
@@ -150,22 +171,22 @@ void Planner::follow(uint32_t Number) {
                           : Memory.arrayAt(Pointer);
   // Among what the host read, some are only what an unused slot happened to
   // hold.
-  if (char Byte = 0; From.TheKind == Root::Loaded && Array.empty() &&
-                     !Memory.read({Address, Address + 1}, &Byte))
-    return;
+  char Byte = 0;
+  const bool IsStray = From.TheKind == Root::Loaded && Array.empty() &&
+                       !Memory.read({Address, Address + 1}, &Byte);
 
   for (const Access &Each : Code.Accesses) {
     if (Each.TheRoot != TheRoot)
       continue;
     const Sweep S = sweepOf(Each, Number, Array);
     const Range Hull = Geometry.hull(S);
-    // A raw pointer may lie in one View and be used to reach another.
-    const bool LeavesView = Hull.empty() && S.Begin < S.End && !IsEmpty &&
-                            From.TheKind == Root::Argument && !From.IsView;
-    if (LeavesView || (Array.empty() && Hull.size() > MaxStagedBytes)) {
+    if (mayBeShifted(From, Pointer, S, Array) ||
+        (!IsStray && Array.empty() && Hull.size() > MaxStagedBytes)) {
       Made.Declined = Reason::UnguardedMemory;
       return;
     }
+    if (IsStray)
+      continue;
     if (Each.Yields && !Hull.empty())
       readPointers(Each, Number, Hull);
     if (IsArguments)
@@ -229,13 +250,26 @@ void Planner::findDependences() {
                        !AnyPair([&](const Sweep &Write, const Sweep &Other) {
                          return Geometry.conflict(Write, Other);
                        });
+  if (Code.Traits->TheDomain != Domain::Box || Code.Traits->UsesLocks)
+    return;
+  // One thread of stock Kokkos runs a whole row in order, so a kernel whose
+  // rows keep to themselves has no race there.
+  auto LeansOnRowOrder = [&](int Along) {
+    return AnyPair([&](const Sweep &Write, const Sweep &Other) {
+             return Geometry.conflictInRow(Write, Other, Along);
+           }) &&
+           !AnyPair([&](const Sweep &Write, const Sweep &Other) {
+             return Geometry.conflictAcrossRows(Write, Other, Along);
+           });
+  };
   Made.SharesElement =
-      Code.Traits->TheDomain == Domain::Box && !Code.Traits->UsesLocks &&
       AnyPair([&](const Sweep &Write, const Sweep &Other) {
         return Write.Kind != Access::Atomic && !Other.writes() &&
-               Other.IsExact && Other.Begin == Write.Begin &&
-               Other.Strides == Write.Strides && Geometry.staysPut(Write);
-      });
+               Other.IsAffine && Other.IsExact == Write.IsExact &&
+               Other.Begin == Write.Begin && Other.Strides == Write.Strides &&
+               Geometry.staysPut(Write);
+      }) ||
+      LeansOnRowOrder(Code.Traits->Rank - 1) || LeansOnRowOrder(0);
 }
 
 bool Planner::isHarmlessHere(const Hazard &Pair) const {

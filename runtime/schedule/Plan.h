@@ -37,7 +37,7 @@ struct Plan {
   /// No iteration touches what another writes, atomics aside. Only worked out
   /// for a launch that stock Kokkos would run serially.
   bool IsIndependent = false;
-  /// Several iterations surely read and write one element.
+  /// Iterations that stock Kokkos runs in order share an element.
   bool SharesElement = false;
   /// A rough count for one iteration.
   double Instructions = 0;

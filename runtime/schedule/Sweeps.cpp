@@ -65,8 +65,29 @@ bool SweepGeometry::conflict(const Sweep &Write, const Sweep &Other) const {
 }
 
 bool SweepGeometry::staysPut(const Sweep &S) const {
-  return S.IsExact &&
+  return (S.IsExact ||
+          any_of(S.Strides, [](std::int64_t Stride) { return Stride != 0; })) &&
          any_of(seq(Rank), [&](int D) { return steps(D) && !S.Strides[D]; });
+}
+
+bool SweepGeometry::conflictInRow(const Sweep &Write, const Sweep &Other,
+                                  int Along) const {
+  Box Row = Bounds;
+  for (int D = 0; D < Rank; ++D)
+    if (D != Along)
+      Row.Upper[D] = Row.Lower[D] + 1;
+  return SweepGeometry(Row, Rank).conflict(Write, Other);
+}
+
+bool SweepGeometry::conflictAcrossRows(const Sweep &Write, const Sweep &Other,
+                                       int Along) const {
+  Box Starts = Bounds;
+  Starts.Upper[Along] = Starts.Lower[Along] + 1;
+  auto WholeRow = [&](Sweep S) {
+    (S.Strides[Along] < 0 ? S.Begin : S.End) += S.Strides[Along] * steps(Along);
+    return S;
+  };
+  return SweepGeometry(Starts, Rank).conflict(WholeRow(Write), WholeRow(Other));
 }
 
 std::vector<std::pair<std::uint32_t, Range>>

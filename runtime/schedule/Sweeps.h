@@ -37,7 +37,12 @@ public:
   Range hull(const Sweep &S) const;
   /// Whether two iterations may meet, one of them through \p Write.
   bool conflict(const Sweep &Write, const Sweep &Other) const;
-  /// Whether several iterations touch the very same stretch.
+  /// The same for two iterations that differ only in index \p Along.
+  bool conflictInRow(const Sweep &Write, const Sweep &Other, int Along) const;
+  /// The same for two iterations that differ in another index.
+  bool conflictAcrossRows(const Sweep &Write, const Sweep &Other,
+                          int Along) const;
+  /// Whether several iterations share one stretch.
   bool staysPut(const Sweep &S) const;
   /// The stretches of addresses that the sure writes among \p Sweeps leave no
   /// gap in.

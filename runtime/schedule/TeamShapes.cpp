@@ -28,7 +28,10 @@ static bool grantScratch(const Launch &Call, const Plan &Planned,
       return false;
     constexpr uint64_t Slack = 1024;
     const uint64_t Asked = Call.ScratchBytes[Level];
-    const uint64_t Guess = Level ? OnStock : std::min(OnStock, Asked + Slack);
+    // Stock Kokkos serves both levels from one buffer.
+    const uint64_t Guess =
+        Level ? OnStock
+              : std::min(OnStock, Asked + Call.ScratchBytes[1] + Slack);
     Team.ScratchBytes[Level] =
         alignTo(Taken == 0 ? 0 : std::max(Taken.value_or(Guess), Asked), 64);
   }
