@@ -8,6 +8,7 @@
 #include "common/Grid.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -96,6 +97,23 @@ static void makeKernel(Function &Entry, const KernelTraits &Traits) {
   Entry.addParamAttrs(0, Parameters);
 }
 
+/// The back end overlooks a comparison with a parameter's address, such as
+/// `this == &other`, and crashes. It does notice a conversion to an integer.
+static void compareParametersAsNumbers(Function &Entry) {
+  for (Instruction &I : instructions(Entry)) {
+    if (!isa<ICmpInst>(I) || !I.getOperand(0)->getType()->isPointerTy())
+      continue;
+    SmallVector<const Value *> Objects;
+    for (const Value *Operand : I.operands())
+      getUnderlyingObjects(Operand, Objects, nullptr, 0);
+    if (!is_contained(Objects, Entry.getArg(0)))
+      continue;
+    IRBuilder<> Builder(&I);
+    for (Use &Operand : I.operands())
+      Operand.set(Builder.CreatePtrToInt(Operand, Builder.getInt64Ty()));
+  }
+}
+
 Refusal kokkos_clang::lowerToGpu(Module &Kernel, const KernelTraits &Traits,
                                  StringRef Libdevice, Optimizer &Passes) {
   if (Refusal Refused = linkLibdevice(Kernel, Libdevice))
@@ -116,6 +134,7 @@ Refusal kokkos_clang::lowerToGpu(Module &Kernel, const KernelTraits &Traits,
     keepOnly(Entry);
     Passes.optimize(Kernel);
   }
+  compareParametersAsNumbers(Entry);
   return {};
 }
 
