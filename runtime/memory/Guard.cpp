@@ -40,6 +40,12 @@ static int realSigaction(int Signal, const struct sigaction *New,
   return Real(Signal, New, Old);
 }
 
+static int realSigmask(int How, const sigset_t *New, sigset_t *Old) {
+  static auto *const Real =
+      nextDefinition<decltype(pthread_sigmask)>("pthread_sigmask");
+  return Real(How, New, Old);
+}
+
 static void waitFor(sem_t &Semaphore) {
   while (sem_wait(&Semaphore) != 0) {
   }
@@ -108,8 +114,9 @@ void kokkos_clang::startGuard(FaultServer &Serve) {
   sigset_t All;
   sigset_t Before;
   sigfillset(&All);
-  pthread_sigmask(SIG_SETMASK, &All, &Before);
+  realSigmask(SIG_SETMASK, &All, &Before);
   std::thread(serveFaults, &Serve).detach();
+  // Ours, since the process may have been started with SIGSEGV blocked.
   pthread_sigmask(SIG_SETMASK, &Before, nullptr);
 
   struct sigaction Ours = {};
@@ -132,6 +139,11 @@ void kokkos_clang::stopGuard() {
 
 extern "C" int sigaction(int Signal, const struct sigaction *New,
                          struct sigaction *Old) noexcept {
+  if (Signal != SIGSEGV && New) {
+    struct sigaction Allowed = *New;
+    sigdelset(&Allowed.sa_mask, SIGSEGV);
+    return realSigaction(Signal, &Allowed, Old);
+  }
   if (Signal != SIGSEGV || !IsGuarding)
     return realSigaction(Signal, New, Old);
   const struct sigaction Before =
@@ -148,6 +160,26 @@ extern "C" sighandler_t signal(int Signal, sighandler_t Handler) noexcept {
   struct sigaction New = {};
   New.sa_handler = Handler;
   return std::exchange(ProgramsAction, New).sa_handler;
+}
+
+// Linux kills a thread that faults with SIGSEGV blocked. Threads inherit their
+// masks, so this cannot wait until the guard starts.
+extern "C" int pthread_sigmask(int How, const sigset_t *New,
+                               sigset_t *Old) noexcept {
+  if (!New || How == SIG_UNBLOCK)
+    return realSigmask(How, New, Old);
+  sigset_t Allowed = *New;
+  sigdelset(&Allowed, SIGSEGV);
+  return realSigmask(How, &Allowed, Old);
+}
+
+extern "C" int sigprocmask(int How, const sigset_t *New,
+                           sigset_t *Old) noexcept {
+  const int Error = pthread_sigmask(How, New, Old);
+  if (Error == 0)
+    return 0;
+  errno = Error;
+  return -1;
 }
 
 #pragma GCC visibility pop
