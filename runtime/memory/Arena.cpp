@@ -120,7 +120,10 @@ char *Arena::allocateSlot(size_t Bytes) {
 }
 
 Allocation *Arena::obtain(size_t Bytes, bool &IsReused) {
-  if (Bytes > ArenaBytes / 4)
+  // Linux never refuses our mappings, so the usual allocator must judge a
+  // request that cannot fit.
+  static const size_t MaxBytes = std::min(ArenaBytes / 4, pages::capacity());
+  if (Bytes > MaxBytes)
     return nullptr;
   Allocation *Owner = reuse(Bytes);
   IsReused = Owner != nullptr;

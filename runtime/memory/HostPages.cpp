@@ -4,6 +4,7 @@
 #include "runtime/memory/PageStates.h"
 
 #include <sys/mman.h>
+#include <sys/sysinfo.h>
 
 using namespace kokkos_clang;
 using pages::Allow;
@@ -29,6 +30,13 @@ static char *mapPages(char *At, size_t Bytes, Allow Access) {
 char *pages::reserve(size_t Bytes) {
   void *Start = mmap(nullptr, Bytes, PROT_NONE, Anonymous, -1, 0);
   return Start == MAP_FAILED ? nullptr : static_cast<char *>(Start);
+}
+
+size_t pages::capacity() {
+  struct sysinfo System = {};
+  if (sysinfo(&System) != 0)
+    return SIZE_MAX;
+  return (System.totalram + System.totalswap) * System.mem_unit;
 }
 
 void pages::protect(char *Start, size_t Bytes, Allow Access) {

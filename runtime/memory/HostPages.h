@@ -15,6 +15,9 @@ enum class Allow : std::uint8_t { Nothing, Reading, Writing };
 /// Addresses alone. Null if the process may not have so many.
 char *reserve(size_t Bytes);
 
+/// RAM plus swap.
+size_t capacity();
+
 void protect(char *Start, size_t Bytes, Allow Access);
 
 /// Gives the pages back. They read as zeros if they are ever opened again.
