@@ -4,6 +4,8 @@
 #include "runtime/memory/PageStates.h"
 #include "runtime/schedule/Streams.h"
 
+#include <set>
+
 namespace kokkos_clang {
 
 /// Whole pages that hold one View, or a slab of small ones.
@@ -18,6 +20,9 @@ struct Allocation {
   /// Null until a kernel needs it.
   char *DeviceData = nullptr;
   PageStates Pages;
+  /// The inner offsets at which one mapping may end and another begin. Pages in
+  /// the same state need not merge again.
+  std::set<size_t> Seams;
   PendingUses Uses;
   /// If not, it never leaves the host.
   bool IsGuarded = false;

@@ -84,8 +84,7 @@ Allocation *Arena::reuse(size_t Bytes) {
 }
 
 void Arena::destroy(Allocation &Owner) {
-  Mover.removeFromDevice(Owner);
-  pages::discard(Owner.Data, mappedBytes(Owner), pages::Allow::Writing);
+  Mover.retire(Owner);
   SpareAddresses[spanOf(Owner.Bytes)].push_back(Owner.Data);
   GuardedCount -= Owner.IsGuarded;
 }

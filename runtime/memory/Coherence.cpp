@@ -1,6 +1,6 @@
 #include "runtime/memory/Coherence.h"
 
-#include "runtime/memory/HostPages.h"
+#include <cstring>
 
 using namespace kokkos_clang;
 using pages::Allow;
@@ -8,12 +8,60 @@ using pages::Allow;
 /// On each side of a device copy, as malloc's slack forgives a stray read.
 static constexpr size_t DevicePadding = 512;
 
-/// Each run of pages is a mapping, and a process has only so many.
-static Range pagesToMove(Region Part) {
+/// Each costs one of the 65,530 mappings that Linux gives a process.
+static constexpr size_t MaxSeams = 16'000;
+
+static Region allPages(Allocation &Owner) {
+  return {&Owner, Owner.whole().pages()};
+}
+
+static size_t bytesOnHost(Region Part) {
+  return Part.bytesIn(State::Host) + Part.bytesIn(State::Shared);
+}
+
+bool Coherence::maySplit(Region Part) const {
+  const Allocation &Owner = *Part.Owner;
+  // Even a move of the whole splits it, if it goes run by run.
+  if (Part.Bytes.pages().size() == Owner.whole().pages().size() &&
+      Owner.Pages.runCount() == 1)
+    return true;
+  // Small Views are cheap to move whole, so they give way first. An
+  // allocation's own seams count twice, so that it cannot take them all.
+  const size_t Limit = Owner.Bytes < HugePageBytes ? MaxSeams / 2 : MaxSeams;
+  return SeamCount + Owner.Seams.size() < Limit;
+}
+
+Range Coherence::pagesToMove(Region Part) const {
   constexpr size_t MaxRuns = 64;
   const bool IsFragmented =
-      !Part.Bytes.empty() && Part.Owner->Pages.runCount() > MaxRuns;
+      !Part.Bytes.empty() &&
+      (Part.Owner->Pages.runCount() > MaxRuns || !maySplit(Part));
   return (IsFragmented ? Part.Owner->whole() : Part.Bytes).pages();
+}
+
+void Coherence::addSeams(Region Pages) {
+  for (const size_t Offset : {Pages.Bytes.Begin, Pages.Bytes.End})
+    if (Offset > 0 && Offset < Pages.Owner->Bytes)
+      SeamCount += Pages.Owner->Seams.insert(Offset).second;
+}
+
+void Coherence::noteMapped(Region Pages) {
+  std::set<size_t> &Seams = Pages.Owner->Seams;
+  SeamCount -= Seams.size();
+  Seams.erase(Seams.upper_bound(Pages.Bytes.Begin),
+              Seams.lower_bound(Pages.Bytes.End));
+  SeamCount += Seams.size();
+  addSeams(Pages);
+}
+
+void Coherence::protect(Region Pages, Allow Access) {
+  pages::protect(Pages.host(), Pages.Bytes.size(), Access);
+  addSeams(Pages);
+}
+
+void Coherence::discard(Region Pages, Allow Access) {
+  pages::discard(Pages.host(), Pages.Bytes.size(), Access);
+  noteMapped(Pages);
 }
 
 bool Coherence::addToDevice(Allocation &Owner) {
@@ -25,7 +73,8 @@ bool Coherence::addToDevice(Allocation &Owner) {
   return Memory != nullptr;
 }
 
-void Coherence::removeFromDevice(Allocation &Owner) {
+void Coherence::retire(Allocation &Owner) {
+  discard(allPages(Owner), Allow::Writing);
   if (!Owner.DeviceData || !hasDevice())
     return;
   Queue.finish(Owner.Uses);
@@ -62,7 +111,7 @@ void Coherence::toDevice(Region Part, Stream On) {
     const Region Data{&Owner, Bytes.within(Owner.whole())};
     if (Is == State::Host) {
       // First, so that no other thread's write falls between the two.
-      pages::protect(Data.host(), Bytes.size(), Allow::Reading);
+      protect({&Owner, Bytes}, Allow::Reading);
       upload(Data, Data.host(), On);
       Owner.Pages.set(Bytes, State::Shared);
     } else if (Is == State::Zero) {
@@ -82,38 +131,91 @@ Region Coherence::innerPages(Region Part) {
 
 void Coherence::edgesToDevice(Region Part, Stream On) {
   const Range Inner = innerPages(Part).Bytes;
+  if (!maySplit(Part))
+    return toDevice(Part, On);
   toDevice({Part.Owner, Part.Bytes.within({0, Inner.Begin})}, On);
   toDevice({Part.Owner, Part.Bytes.within({Inner.End, SIZE_MAX})}, On);
 }
 
-void Coherence::forget(Region Part, State Becomes) {
+void Coherence::deviceWrites(Region Part) {
   Allocation &Owner = *Part.Owner;
-  for (const auto [Bytes, Is] : Owner.Pages.within(Part.Bytes.pages())) {
-    if (Is == State::Shared || Is == State::Host)
-      pages::discard(Owner.Data + Bytes.Begin, Bytes.size(), Allow::Nothing);
-    if (Is != Becomes)
-      Owner.Pages.set(Bytes, Becomes);
+  if (const Region All = allPages(Owner); !maySplit(Part) &&
+                                          All.bytesIn(State::Shared) > 0 &&
+                                          All.bytesIn(State::Host) == 0) {
+    discard(All, Allow::Nothing);
+    for (const auto [Bytes, Is] : Owner.Pages.within(All.Bytes))
+      if (Is == State::Shared)
+        Owner.Pages.set(Bytes, State::Device);
   }
+  forget(Part, State::Device);
+}
+
+void Coherence::forget(Region Part, State Becomes) {
+  const Region Pages{Part.Owner, Part.Bytes.pages()};
+  if (bytesOnHost(Pages) > 0)
+    discard(Pages, Allow::Nothing);
+  if (Pages.bytesIn(Becomes) < Pages.Bytes.size())
+    Part.Owner->Pages.set(Pages.Bytes, Becomes);
+}
+
+void Coherence::countReturn(Region Pages, State Is, bool ToWrite) {
+  if (Is != State::Device && (Is != State::Shared || !ToWrite))
+    return;
+  Allocation &Owner = *Pages.Owner;
+  const bool StartsTrip = std::exchange(Owner.IsInDeviceUse, false);
+  Owner.RoundTrips += StartsTrip;
+  Counts.countReturn(Owner.Label, StartsTrip,
+                     Is == State::Device || StartsTrip
+                         ? Pages.Bytes.within(Owner.whole()).size()
+                         : 0);
+}
+
+void Coherence::rebuild(Allocation &Owner, bool ToWrite) {
+  const Region All = allPages(Owner);
+  // One mapping has one protection, so it is shared only if all of it can be.
+  ToWrite |= All.bytesIn(State::Device) + All.bytesIn(State::Shared) <
+             All.Bytes.size();
+  pages::replace(
+      All.host(), All.Bytes.size(), ToWrite ? Allow::Writing : Allow::Reading,
+      [&](char *Fresh) {
+        for (const auto [Bytes, Is] : Owner.Pages.within(All.Bytes)) {
+          const Region Run{&Owner, Bytes};
+          countReturn(Run, Is, ToWrite);
+          // First, so that no other thread writes to a page already copied.
+          if (Is == State::Host)
+            protect(Run, Allow::Reading);
+          if (Is == State::Host || Is == State::Shared)
+            std::memcpy(Fresh + Bytes.Begin, Run.host(), Bytes.size());
+          else if (Is == State::Device)
+            download(Fresh + Bytes.Begin,
+                     {&Owner, Bytes.within(Owner.whole())});
+        }
+      });
+  noteMapped(All);
+  Owner.Pages.set(All.Bytes, ToWrite ? State::Host : State::Shared);
 }
 
 void Coherence::toHost(Region Part, bool ToWrite) {
   Allocation &Owner = *Part.Owner;
+  if (!maySplit(Part)) {
+    if ((ToWrite ? Part.bytesIn(State::Host) : bytesOnHost(Part)) ==
+        Part.Bytes.size())
+      return;
+    // A system call may be using the pages of one that is held.
+    if (Owner.Holds == 0)
+      return rebuild(Owner, ToWrite);
+  }
   for (const auto [Bytes, Is] : Owner.Pages.within(pagesToMove(Part))) {
     const Region Data{&Owner, Bytes.within(Owner.whole())};
-    if (Is == State::Device || (Is == State::Shared && ToWrite)) {
-      const bool StartsTrip = std::exchange(Owner.IsInDeviceUse, false);
-      Owner.RoundTrips += StartsTrip;
-      Counts.countReturn(Owner.Label, StartsTrip,
-                         Is == State::Device || StartsTrip ? Data.Bytes.size()
-                                                           : 0);
-    }
+    countReturn(Data, Is, ToWrite);
     if (Is == State::Device) {
       pages::replace(Data.host(), Bytes.size(),
                      ToWrite ? Allow::Writing : Allow::Reading,
                      [&](char *Fresh) { download(Fresh, Data); });
+      noteMapped({&Owner, Bytes});
       Owner.Pages.set(Bytes, ToWrite ? State::Host : State::Shared);
     } else if (Is != State::Host && (ToWrite || Is != State::Shared)) {
-      pages::protect(Data.host(), Bytes.size(), Allow::Writing);
+      protect({&Owner, Bytes}, Allow::Writing);
       Owner.Pages.set(Bytes, State::Host);
     }
   }

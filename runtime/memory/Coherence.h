@@ -3,6 +3,7 @@
 
 #include "runtime/Profile.h"
 #include "runtime/memory/Allocation.h"
+#include "runtime/memory/HostPages.h"
 
 namespace kokkos_clang {
 
@@ -16,7 +17,12 @@ public:
 
   /// Returns false if the device is full.
   bool addToDevice(Allocation &Owner);
-  void removeFromDevice(Allocation &Owner);
+  /// Gives back the device copy and the pages, and leaves the addresses open.
+  void retire(Allocation &Owner);
+
+  /// Whether the process can spare the mappings for \p Part to change state
+  /// alone. If not, its whole allocation moves.
+  bool maySplit(Region Part) const;
 
   /// Makes \p Part valid on the device for what \p On gets next.
   void toDevice(Region Part, Stream On);
@@ -24,7 +30,7 @@ public:
   /// shares with other data move.
   void edgesToDevice(Region Part, Stream On);
   /// Drops the host's copy of \p Part, which work on the device is changing.
-  void deviceWrites(Region Part) { forget(Part, State::Device); }
+  void deviceWrites(Region Part);
 
   void toHost(Region Part, bool ToWrite);
   /// Serves a fault. Takes more around it the more there have been.
@@ -43,8 +49,21 @@ public:
   void downloadStaged(Stream On, char *To, const char *From, size_t Bytes);
 
 private:
+  Range pagesToMove(Region Part) const;
+  void countReturn(Region Pages, State Is, bool ToWrite);
+  /// Brings all of \p Owner home as one mapping.
+  void rebuild(Allocation &Owner, bool ToWrite);
+
+  void protect(Region Pages, pages::Allow Access);
+  void discard(Region Pages, pages::Allow Access);
+  void addSeams(Region Pages);
+  /// Notes that \p Pages have become one new mapping.
+  void noteMapped(Region Pages);
+
   Streams &Queue;
   Profile &Counts;
+  /// Over all allocations.
+  size_t SeamCount = 0;
 };
 
 } // namespace kokkos_clang

@@ -40,7 +40,8 @@ bool Copies::zero(Region To) {
   const Range Inner = Coherence::innerPages(To).Bytes;
   const bool IsWholePages = Inner.size() == To.Bytes.pages().size();
   // Whoever uses them first stores the zeros, unless it overwrites them.
-  if (IsWholePages && mayLeaveHost(To) && !isAll(State::Host, To)) {
+  if (IsWholePages && mayLeaveHost(To) && !isAll(State::Host, To) &&
+      Mover.maySplit(To)) {
     Mover.forget(To, State::Zero);
     return true;
   }
