@@ -84,8 +84,7 @@ Allocation *Arena::reuse(size_t Bytes) {
 }
 
 void Arena::destroy(Allocation &Owner) {
-  Mover.removeFromDevice(Owner);
-  pages::discard(Owner.Data, mappedBytes(Owner), pages::Allow::Writing);
+  Mover.retire(Owner);
   SpareAddresses[spanOf(Owner.Bytes)].push_back(Owner.Data);
   GuardedCount -= Owner.IsGuarded;
 }
@@ -120,7 +119,10 @@ char *Arena::allocateSlot(size_t Bytes) {
 }
 
 Allocation *Arena::obtain(size_t Bytes, bool &IsReused) {
-  if (Bytes > ArenaBytes / 4)
+  // Linux never refuses our mappings, so the usual allocator must judge a
+  // request that cannot fit.
+  static const size_t MaxBytes = std::min(ArenaBytes / 4, pages::capacity());
+  if (Bytes > MaxBytes)
     return nullptr;
   Allocation *Owner = reuse(Bytes);
   IsReused = Owner != nullptr;
