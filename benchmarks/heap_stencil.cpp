@@ -42,7 +42,7 @@ struct HeapStencil {
   }
 
   double checksum() const {
-    const auto a = now.get();
+    const auto &a = now.get();
     double sum = 0;
     Kokkos::parallel_reduce(
         "checksum", side * side,

@@ -48,7 +48,7 @@ static Refusal runSteps(KernelIR &Kernel, Optimizer &Passes,
   if (Refusal Refused = checkNoCopyOutlives(Kernel))
     return Refused;
   // Before the check, which allows no mention of a global variable.
-  const Refusal Unlifted = liftArguments(Kernel, Passes);
+  Refusal Unlifted = liftArguments(Kernel, Passes);
   Steps.save("arguments", *Kernel.Code);
   if (Unlifted)
     return Unlifted;

@@ -225,8 +225,8 @@ Reason Runtime::offloadUnfinished(Launch &Call) {
             static_cast<double>(Call.Bounds.Upper[D] - Call.Bounds.Lower[D]);
       // A small program should not wait for the compiler either.
       constexpr double WorthCompiling = 1 << 18;
-      if (!Queue.hasDevice() &&
-          (Notes.IterationsSeen += Iterations) < WorthCompiling)
+      Notes.IterationsSeen += Iterations;
+      if (!Queue.hasDevice() && Notes.IterationsSeen < WorthCompiling)
         return Reason::TooSmall;
       Kernel *Version =
           Notes.Versions.version(Unfinished, deviceTarget() == Target::Gpu);

@@ -193,13 +193,13 @@ unsigned kokkosBlockSize() { return machine().Shape.Threads; }
 void kokkosSyncLanes(std::uint32_t Lanes) { machine().syncLanes(Lanes); }
 std::uint32_t kokkosShuffle(std::uint32_t Lanes, std::uint32_t Word,
                             unsigned From) {
-  return machine().exchange(Lanes, Word, [&](auto Warp) {
+  return machine().exchange(Lanes, Word, [&](const auto &Warp) {
     From %= WarpSize;
     return Lanes >> From & 1 ? Warp[From].Offered : Garbage * 0x01010101U;
   });
 }
 std::uint32_t kokkosBallot(std::uint32_t Lanes, bool Vote) {
-  return machine().exchange(Lanes, Vote, [&](auto Warp) {
+  return machine().exchange(Lanes, Vote, [&](const auto &Warp) {
     std::uint32_t Votes = 0;
     for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
       if (Lanes >> Lane & 1)
@@ -208,7 +208,7 @@ std::uint32_t kokkosBallot(std::uint32_t Lanes, bool Vote) {
   });
 }
 std::uint32_t kokkosMatchByte(std::uint32_t Byte) {
-  return machine().exchange(~0U, Byte, [&](auto Warp) {
+  return machine().exchange(~0U, Byte, [&](const auto &Warp) {
     std::uint32_t Alike = 0;
     for (unsigned Lane = 0; Lane < WarpSize; ++Lane, ++Warp)
       Alike |= std::uint32_t{Warp->Offered == Byte} << Lane;

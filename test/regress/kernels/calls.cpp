@@ -50,10 +50,12 @@ int main(int argc, char **argv) {
   const Kokkos::View<double *> a("a", n), b("b", n);
   for (int i = 0; i < n; ++i)
     a(i) = i * i;
-  for (offset = 1; offset < 3; ++offset)
+  for (const double each : {1, 2}) {
+    offset = each;
     Kokkos::parallel_for("other_file", n, [=](int i) {
       b(i) += helper(from_other_file(a.data(), i));
     });
+  }
   expect_equal("other file", b(n - 1), -(2 * n + 1));
   Kokkos::parallel_for("host_only", n, [=](int i) { b(i) = needs_host(i); });
   expect_equal("host only", b(n - 1), n);

@@ -21,6 +21,10 @@ template <class Derived> struct Base {
       out(i) = static_cast<const Derived *>(this)->at(i);
     });
   }
+
+private:
+  Base() = default;
+  friend Derived;
 };
 
 struct Walks : Base<Walks> {
@@ -49,7 +53,8 @@ struct Lattice {
     double value[2];
   };
   void fill(const Values &out) const {
-    Kokkos::parallel_for("large_owner", n, [this, out](int i) { out(i) = scale * i; });
+    Kokkos::parallel_for("large_owner", n,
+                         [this, out](int i) { out(i) = scale * i; });
   }
   double scale = 3;
   Site sites[32][32][32][32];
@@ -67,7 +72,9 @@ int main(int argc, char **argv) {
   const Values out("out", n);
   Tables tables;
   tables.low[0] = argc;
-  const auto choose = [=](int i) { return (i & 8 ? +tables.low : +tables.high)[i % 4]; };
+  const auto choose = [=](int i) {
+    return (i & 8 ? +tables.low : +tables.high)[i % 4];
+  };
   Kokkos::parallel_for("chosen", n, [=](int i) { out(i) = choose(i); });
   expect_all("chosen", out, choose);
 
@@ -79,7 +86,8 @@ int main(int argc, char **argv) {
   const Kokkos::View<long *> place("place", n);
   for (int i = 0; i < n; ++i)
     place(i) = 1 + i % 4;
-  Kokkos::parallel_for("from_one", n, [=](int i) { out(i) = tables.high[place(i) - 1]; });
+  Kokkos::parallel_for("from_one", n,
+                       [=](int i) { out(i) = tables.high[place(i) - 1]; });
   expect_all("from_one", out, [&](int i) { return tables.high[i % 4]; });
 
   const Walks walks;

@@ -15,13 +15,16 @@ static void check_rows(const Kokkos::View<int *> &data) {
   const Kokkos::View<int **> p("p", rows, n), bins("bins", rows, 4);
   const Kokkos::View<int *> top("top", rows);
   Kokkos::deep_copy(p, 1);
-  Kokkos::parallel_for("running", Box({0, 1}, {rows, n}), [=](int i, int k) { p(i, k) += p(i, k - 1); });
-  Kokkos::parallel_for("ghosts", Box({0, 0}, {rows, 2}), [=](int i, int k) { p(i, k) = p(i, n - 4 + k); });
+  Kokkos::parallel_for("running", Box({0, 1}, {rows, n}),
+                       [=](int i, int k) { p(i, k) += p(i, k - 1); });
+  Kokkos::parallel_for("ghosts", Box({0, 0}, {rows, 2}),
+                       [=](int i, int k) { p(i, k) = p(i, n - 4 + k); });
   Kokkos::parallel_for("last_hit", Box({0, 0}, {rows, n}), [=](int i, int k) {
     if (data(k) == i)
       top(i) = k;
   });
-  Kokkos::parallel_for("row_bins", Box({0, 0}, {rows, n}), [=](int i, int k) { bins(i, data(k) % 4) += 1; });
+  Kokkos::parallel_for("row_bins", Box({0, 0}, {rows, n}),
+                       [=](int i, int k) { bins(i, data(k) % 4) += 1; });
   Kokkos::fence();
   for (int i = 0; i < rows; ++i) {
     expect_equal("running", p(i, n - 1), n, i);
@@ -34,11 +37,13 @@ static void check_rows(const Kokkos::View<int *> &data) {
 template <class Update, class Wrap>
 static void check_recurrence(const char *label, Update update, Wrap wrap) {
   const Kokkos::View<double *> out("out", rows);
-  Kokkos::parallel_for(label, Teams(rows, Kokkos::AUTO), [=](const Teams::member_type &team) {
-    double result = 0;
-    Kokkos::parallel_reduce(Kokkos::ThreadVectorRange(team, n), update, wrap(result));
-    out(team.league_rank()) = result;
-  });
+  Kokkos::parallel_for(
+      label, Teams(rows, Kokkos::AUTO), [=](const Teams::member_type &team) {
+        double result = 0;
+        Kokkos::parallel_reduce(Kokkos::ThreadVectorRange(team, n), update,
+                                wrap(result));
+        out(team.league_rank()) = result;
+      });
   double want = 0;
   for (int j = 0; j < n; ++j)
     update(j, want);
@@ -49,13 +54,16 @@ static void check_recurrence(const char *label, Update update, Wrap wrap) {
 static void check_same_member() {
   const Kokkos::View<int **> x("x", rows, n);
   const Kokkos::View<int *> sums("sums", rows);
-  Kokkos::parallel_for("same_member", Teams(rows, 2), [=](const Teams::member_type &team) {
-    const int row = team.league_rank();
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, n), [&](int j) { x(row, j) = j; });
-    int mine = 0;
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, n), [&](int j) { mine += x(row, j); });
-    Kokkos::atomic_add(&sums(row), mine);
-  });
+  Kokkos::parallel_for(
+      "same_member", Teams(rows, 2), [=](const Teams::member_type &team) {
+        const int row = team.league_rank();
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, n),
+                             [&](int j) { x(row, j) = j; });
+        int mine = 0;
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, n),
+                             [&](int j) { mine += x(row, j); });
+        Kokkos::atomic_add(&sums(row), mine);
+      });
   Kokkos::fence();
   for (int i = 0; i < rows; ++i)
     expect_equal("same_member", sums(i), n * (n - 1) / 2, i);
@@ -64,13 +72,14 @@ static void check_same_member() {
 static void check_two_passes() {
   const int count = 20000;
   const Kokkos::View<int *> first("first", count), last("last", count);
-  Kokkos::parallel_scan("two_passes", count, [=](int i, int &sum, bool is_final) {
-    if (is_final)
-      last(i) = sum + first(count - 1 - i);
-    else
-      first(i) = i;
-    ++sum;
-  });
+  Kokkos::parallel_scan("two_passes", count,
+                        [=](int i, int &sum, bool is_final) {
+                          if (is_final)
+                            last(i) = sum + first(count - 1 - i);
+                          else
+                            first(i) = i;
+                          ++sum;
+                        });
   Kokkos::fence();
   expect_equal("two_passes", last(0), count - 1);
 }
@@ -81,9 +90,11 @@ int main(int argc, char **argv) {
   for (int k = 0; k < n; ++k)
     data(k) = k % rows;
   check_rows(data);
-  check_recurrence("mean", [=](int j, double &m) { m += (data(j) - m) / (j + 1); },
+  check_recurrence(
+      "mean", [=](int j, double &m) { m += (data(j) - m) / (j + 1); },
       [](double &result) -> double & { return result; });
-  check_recurrence("horner", [=](int j, double &m) { m = m * 0.5 + data(j); },
+  check_recurrence(
+      "horner", [=](int j, double &m) { m = m * 0.5 + data(j); },
       [](double &result) { return Kokkos::Sum<double>(result); });
   check_same_member();
   check_two_passes();
