@@ -36,7 +36,8 @@ inline void *kokkosClangDeviceSlots(std::uint64_t /*Bytes*/) { return nullptr; }
 
 /// The bytes of the team's scratch from \p Begin, in a pool used up to \p End.
 inline void *kokkosClangDeviceScratch(int /*Level*/, std::uint64_t /*Begin*/,
-                                      std::uint64_t /*End*/) {
+                                      std::uint64_t /*End*/,
+                                      std::uint64_t /*Realign*/) {
   return nullptr;
 }
 

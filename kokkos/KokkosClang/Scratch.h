@@ -59,15 +59,20 @@ private:
     const bool IsFar = (Level == -1 ? DefaultLevel : Level) != 0;
     const std::uintptr_t Start =
         ((IsFar ? Next1 : Next0) + Alignment - 1) / Alignment * Alignment;
-    const std::uintptr_t After = Start + Bytes * Copies;
+    // A pool on the device is aligned to 64 bytes. Any other alignment needs
+    // room to move.
+    const std::uintptr_t Realign =
+        kokkosClangOnDevice() && 64 % Alignment != 0 ? Alignment : 0;
+    const std::uintptr_t After = Start + Bytes * Copies + Realign;
     if (!kokkosClangOnDevice() &&
         (After > (IsFar ? End1 : End0) || After < Start))
       return nullptr;
     Next0 = IsFar ? Next0 : After;
     Next1 = IsFar ? After : Next1;
     const std::uintptr_t Mine = Start + Bytes * MyCopy;
-    return kokkosClangOnDevice() ? kokkosClangDeviceScratch(IsFar, Mine, After)
-                                 : reinterpret_cast<void *>(Mine);
+    return kokkosClangOnDevice()
+               ? kokkosClangDeviceScratch(IsFar, Mine, After, Realign)
+               : reinterpret_cast<void *>(Mine);
   }
 
   mutable std::uintptr_t Next0 = 0;

@@ -83,7 +83,7 @@ void kokkosShare(const Context &Launch, unsigned Group, uint32_t *Words,
 }
 
 void *kokkosScratch(const Context &Launch, int Level, uint64_t Begin,
-                    uint64_t End) {
+                    uint64_t End, uint64_t Realign) {
   const TeamLayout &Team = Launch.Team;
   if (End > (Level ? Team.ScratchBytes[1] : Team.ScratchBytes[0])) {
     const uint64_t Message[] = {
@@ -92,9 +92,11 @@ void *kokkosScratch(const Context &Launch, int Level, uint64_t Begin,
         static_cast<uint64_t>(Level)};
     kokkosFail(Launch, Message, 2, 1);
   }
-  return Begin +
-         (Level ? Team.FarScratch + teamInGrid(Team) * Team.ScratchBytes[1]
-                : sharedMemory(Team));
+  char *Pool = Level ? Team.FarScratch + teamInGrid(Team) * Team.ScratchBytes[1]
+                     : sharedMemory(Team);
+  if (Realign)
+    Pool += Realign - reinterpret_cast<uint64_t>(Pool) % Realign;
+  return Pool + Begin;
 }
 }
 

@@ -307,7 +307,8 @@ void Planner::planTeams() {
       std::optional<std::uint64_t> &Taken = Made.ScratchTaken[Level];
       if (Which && Which->Hull.isPoint() && (Which->Hull.Low != 0) != Level)
         continue;
-      if (Taken && End && End->Hull.Low >= 0 && End->Hull.High < INT32_MAX)
+      if (Taken && End && End->Hull.Low >= 0 &&
+          (End->Hull.High < INT32_MAX || End->Hull.isPoint()))
         Taken = std::max<std::uint64_t>(*Taken, End->Hull.High);
       else
         Taken.reset();

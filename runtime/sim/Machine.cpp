@@ -208,7 +208,7 @@ std::uint32_t kokkosBallot(std::uint32_t Lanes, bool Vote) {
   });
 }
 std::uint32_t kokkosMatchByte(std::uint32_t Byte) {
-  return machine().exchange(~0U, Byte, [&](const auto &Warp) {
+  return machine().exchange(~0U, Byte, [&](auto Warp) {
     std::uint32_t Alike = 0;
     for (unsigned Lane = 0; Lane < WarpSize; ++Lane, ++Warp)
       Alike |= std::uint32_t{Warp->Offered == Byte} << Lane;
