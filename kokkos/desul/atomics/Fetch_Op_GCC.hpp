@@ -8,8 +8,8 @@
 
 // Not templates, so that they win over desul's own in every version.
 #define KOKKOS_CLANG_NATIVE_ATOMIC(T, NAME)                                    \
-  inline T host_atomic_##NAME(T *const To, T Value, MemoryOrderRelaxed,        \
-                              MemoryScopeDevice) {                             \
+  inline T host_atomic_##NAME(std::add_pointer_t<T> To, T Value,               \
+                              MemoryOrderRelaxed, MemoryScopeDevice) {         \
     return __atomic_##NAME(To, Value, __ATOMIC_RELAXED);                       \
   }
 #define KOKKOS_CLANG_NATIVE_ATOMICS(NAME)                                      \
