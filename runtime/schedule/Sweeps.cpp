@@ -81,6 +81,17 @@ bool SweepGeometry::conflictInRow(const Sweep &Write, const Sweep &Other,
 
 bool SweepGeometry::conflictAcrossRows(const Sweep &Write, const Sweep &Other,
                                        int Along) const {
+  // Rows may be interleaved, as in LayoutLeft. Then take out a move along the
+  // row.
+  if (const Wide Stride = Write.Strides[Along], Gap = Other.Begin - Write.Begin;
+      Stride != 0 && Gap % Stride == 0 &&
+      magnitude(Gap / Stride) <= steps(Along)) {
+    Sweep Level = Other;
+    Level.Begin -= Gap;
+    Level.End -= Gap;
+    if (!conflict(Write, Level))
+      return false;
+  }
   Box Starts = Bounds;
   Starts.Upper[Along] = Starts.Lower[Along] + 1;
   auto WholeRow = [&](Sweep S) {

@@ -1,6 +1,6 @@
 // What stock Kokkos runs in order stays in order, whatever the number of threads.
 // device: ghosts mean horner same_member
-// host: running=shared-element last_hit=shared-element row_bins=shared-element two_passes=unsupported-operation
+// host: left=shared-element running=shared-element last_hit=shared-element row_bins=shared-element two_passes=unsupported-operation
 // threads: 2
 // RUN: %cxx -O2 %s -o %t && %run-case %s %t
 #include <Kokkos_Core.hpp>
@@ -14,6 +14,9 @@ constexpr int rows = 8, n = 200;
 static void check_rows(const Kokkos::View<int *> &data) {
   const Kokkos::View<int **> p("p", rows, n), bins("bins", rows, 4);
   const Kokkos::View<int *> top("top", rows);
+  const Kokkos::View<int **, Kokkos::LayoutLeft> left("left", rows, n);
+  Kokkos::parallel_for("left", Box({0, 1}, {rows, n}),
+                       [=](int i, int k) { left(i, k) = left(i, k - 1) + 1; });
   Kokkos::deep_copy(p, 1);
   Kokkos::parallel_for("running", Box({0, 1}, {rows, n}),
                        [=](int i, int k) { p(i, k) += p(i, k - 1); });
@@ -27,6 +30,7 @@ static void check_rows(const Kokkos::View<int *> &data) {
                        [=](int i, int k) { bins(i, data(k) % 4) += 1; });
   Kokkos::fence();
   for (int i = 0; i < rows; ++i) {
+    expect_equal("left", left(i, n - 1), n - 1, i);
     expect_equal("running", p(i, n - 1), n, i);
     expect_equal("ghosts", p(i, 1), n - 2, i);
     expect_equal("last_hit", top(i), n - rows + i, i);
