@@ -155,9 +155,8 @@ bool Planner::mayBeShifted(const Root &From, const char *Pointer,
            !Memory.arrayAt(Pointer + int64_t(S.Begin - Address)).empty();
   if (Geometry.hull(S).empty())
     return S.Begin < S.End;
-  constexpr size_t ViewHeaderBytes = 128;
   return From.TheKind == Root::Argument &&
-         Address > Array.Begin + ViewHeaderBytes &&
+         Address > Array.Begin + HeaderBytes &&
          (!S.IsAffine || (!S.IsExact && S.End > Array.End));
 }
 
