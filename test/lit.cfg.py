@@ -10,7 +10,7 @@ build = Path(config.build_dir)
 config.name = "kokkos-clang"
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.suffixes = [".cpp", ".test"]
-config.excludes = ["Inputs", "scripts", "tools", "unit"]
+config.excludes = ["Inputs", "fuzz", "scripts", "tools", "unit"]
 config.test_source_root = str(source)
 config.test_exec_root = str(build / "test")
 config.environment["PATH"] = os.pathsep.join(
@@ -33,6 +33,8 @@ def quoted(path):
 inputs = quoted(source / "regress" / "Inputs")
 config.substitutions += [
     ("%cxx", f"kokkos-clang++ -I{inputs}"),
+    ("%all-targets", targets),
+    ("%fuzz", quoted(source / "fuzz" / "fuzz")),
     ("%inputs", inputs),
     ("%kokkos-include", quoted(config.kokkos_include)),
     ("%ptxas", quoted(config.ptxas)),
