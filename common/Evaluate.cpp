@@ -242,14 +242,28 @@ static Residue combine(Node::Kind Kind, Residue A, Residue B) {
           A.Remainder * B.Remainder};
 }
 
+/// Whether \p N extends a value that fits its width as it is.
+static bool keepsValue(const Node &N, const Value &Operand) {
+  auto Fits = [&](int64_t Each) {
+    return N.TheKind == Node::Signed
+               ? llvm::isIntN(N.Width, Each)
+               : Each >= 0 && llvm::isUIntN(N.Width, Each);
+  };
+  return (N.TheKind == Node::Signed || N.TheKind == Node::Unsigned) &&
+         Operand && Fits(Operand->Hull.Low) && Fits(Operand->Hull.High);
+}
+
 std::vector<Residue> kokkos_clang::findResidues(ArrayRef<Node> Nodes,
                                                 ArrayRef<Value> Values) {
   std::vector<Residue> Residues(Nodes.size());
   for (size_t I = 0; I < Nodes.size(); ++I) {
     const Value &Form = Values[I];
     if (!Form || !Form->Rest.isPoint()) {
-      Residues[I] = combine(Nodes[I].TheKind, Residues[Nodes[I].Left],
-                            Residues[Nodes[I].Right]);
+      const Node &N = Nodes[I];
+      Residues[I] =
+          keepsValue(N, Values[N.Left])
+              ? Residues[N.Left]
+              : combine(N.TheKind, Residues[N.Left], Residues[N.Right]);
       continue;
     }
     Residues[I] = {0, Form->Rest.Low};

@@ -96,6 +96,7 @@ struct Mailbox {
 
   alignas(128) std::uint64_t Reserved;
   alignas(128) std::uint32_t HasFailed;
+  std::uint32_t HasOverflowed;
   alignas(128) std::uint64_t Consumed;
   alignas(128) std::uint64_t Ring[Words];
 };
@@ -124,6 +125,28 @@ struct Translation {
   std::uintptr_t Begin;
   std::uintptr_t End;
   std::intptr_t Shift;
+};
+
+/// Equal runs of bytes between cells, which move to a View's other storage
+/// with them; see common/Recipe.h.
+struct Gaps {
+  std::uint64_t From = 0;
+  std::uint64_t To = 0;
+  /// Of the first run, from the pointers that those two number.
+  std::int64_t Offset = 0;
+  std::uint64_t Words = 0;
+  /// 4 or 8.
+  std::uint64_t WordBytes = 0;
+  /// How the runs repeat, from the shortest stride.
+  std::uint64_t Counts[MaxRank] = {1, 1, 1, 1, 1, 1};
+  std::uint64_t Strides[MaxRank] = {};
+
+  constexpr std::uint64_t allWords() const {
+    std::uint64_t All = Words;
+    for (const std::uint64_t Count : Counts)
+      All *= Count;
+    return All;
+  }
 };
 
 /// Locks for atomics that are too wide for the hardware, shared by all kernels.

@@ -40,6 +40,7 @@ struct Kernel {
   llvm::ArrayRef<const void *> Globals;
   llvm::ArrayRef<Source> Sources;
   llvm::ArrayRef<Piece> Pieces;
+  llvm::ArrayRef<Integer> Integers;
   llvm::ArrayRef<Root> Roots;
   llvm::ArrayRef<Node> Nodes;
   llvm::ArrayRef<Access> Accesses;

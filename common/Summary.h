@@ -71,6 +71,20 @@ struct Access {
   /// 0, or one more than the root that stands for the pointers that it reads.
   std::uint32_t Yields = 0;
 
+  /// What the optimiser may do with its instructions.
+  enum Form : std::uint32_t {
+    /// Nothing.
+    Fixed,
+    /// Send them to another address: they are plain, and of a constant size.
+    Plain,
+    /// Gather them: they are relaxed atomic additions whose results go unused.
+    AddsInt,
+    AddsLong,
+    AddsFloat,
+    AddsDouble,
+  };
+  Form TheForm = Fixed;
+
   auto operator<=>(const Access &) const = default;
 };
 
@@ -129,6 +143,14 @@ struct Source {
   enum : std::uint32_t { Closure, GlobalsTable, FirstReferenced };
   std::uint32_t Parent = 0;
   std::uint32_t Offset = 0;
+};
+
+/// An integer among the arguments, which the optimiser may make a constant.
+struct Integer {
+  std::uint32_t Offset = 0;
+  std::uint32_t Bytes = 0;
+
+  auto operator<=>(const Integer &) const = default;
 };
 
 /// Bytes that each launch copies from a source into the arguments.

@@ -32,7 +32,17 @@ struct KernelTraits {
 
   /// Its output or its value shows the order of its iterations.
   bool ShowsOrder = false;
-  std::uint8_t Unused[5] = {};
+  /// It recurses, and gives up its iteration if the stack is full.
+  bool MayOverflow = false;
+
+  // Only the optimiser's versions have these.
+  /// The box is a constant, with fewer than 2^32 iterations.
+  bool HasFixedBox = false;
+  /// Each warp is a block, so that a few long iterations spread over the GPU.
+  bool IsNarrow = false;
+  /// Each block gathers atomic additions in shared memory.
+  bool HasBins = false;
+  std::uint8_t Unused = 0;
 };
 static_assert(__has_unique_object_representations(KernelTraits));
 

@@ -1,6 +1,6 @@
 # The device library is bitcode, which lowering links into each kernel. It is
 # compiled for the host, as kernels are, so that the two agree on the ABI.
-set(device_sources Complex.cpp For.cpp Messages.cpp Reduce.cpp Scan.cpp Teams.cpp Thread.cpp)
+set(device_sources Complex.cpp For.cpp Messages.cpp Reduce.cpp Scan.cpp Teams.cpp Thread.cpp Versions.cpp)
 list(TRANSFORM device_sources PREPEND device/)
 add_library(device OBJECT ${device_sources})
 target_compile_options(device PRIVATE -emit-llvm -O2 -g0 -fconvergent-functions -fno-exceptions
@@ -23,7 +23,8 @@ add_library(kernel-ir STATIC
   Compile.cpp DeviceCalls.cpp Exports.cpp Link.cpp Recursion.cpp Translate.cpp Embed.cpp Hazards.cpp NestedRanges.cpp Spreading.cpp Expressions.cpp Flatten.cpp Folds.cpp HostHooks.cpp KernelIR.cpp KokkosState.cpp Legality.cpp
   LiftArguments.cpp LowerToDevice.cpp LowerToPtx.cpp Markers.cpp Math.cpp
   Messages.cpp Optimizer.cpp Origins.cpp Outline.cpp Pipeline.cpp ReferenceCounts.cpp
-  Report.cpp SourceInfo.cpp StepWriter.cpp Summarize.cpp ThreadOrder.cpp Unroll.cpp)
+  Report.cpp SourceInfo.cpp StepWriter.cpp Summarize.cpp ThreadOrder.cpp Unroll.cpp
+  fusion/Bins.cpp fusion/Cells.cpp fusion/Constants.cpp fusion/Fuse.cpp fusion/Stages.cpp fusion/Version.cpp)
 target_link_libraries(kernel-ir PUBLIC common)
 
 # ccache does not see what #embed reads, so this file is kept from it.

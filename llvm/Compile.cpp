@@ -63,11 +63,18 @@ static Refusal runSteps(KernelIR &Kernel, Optimizer &Passes,
   // After the summary, which must see strings as reads, and scratch as scratch.
   lowerMessages(Kernel);
   lowerDeviceCalls(Kernel);
+  // Other threads would wait for one that gave up, or go on from its value.
+  if (Traits.MayOverflow &&
+      (Traits.TheDomain == Domain::Team || Traits.ThePattern == Pattern::Scan ||
+       Traits.UsesLocks))
+    return {Reason::Recursion,
+            "recursion in a team, in a scan or beside a wide atomic"};
   Steps.save("kernel", *Kernel.Code);
   Steps.saveText("summary", [&] { return printSummary(Kernel); });
 
   // What is embedded has no loop yet, so that it serves every target.
   Passes.removeUnused(*Kernel.Code);
+  noteLibdevice(*Kernel.Code, Libdevice.value_or(""));
   raw_string_ostream Bitcode(Kernel.Bitcode);
   WriteBitcodeToFile(*Kernel.Code, Bitcode);
   if (!Libdevice)

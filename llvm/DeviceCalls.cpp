@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace kokkos_clang;
@@ -53,6 +54,7 @@ static constexpr Description Descriptions[] = {
     {"TryLock", DeviceCall::TryLock, Behaviour::Barrier, "kokkosTryLock"},
     {"Unlock", DeviceCall::Unlock, Behaviour::Barrier, "kokkosUnlock"},
     {"Callee", DeviceCall::Callee, Behaviour::Hidden, "kokkosUnknownCallee"},
+    {"Overflow", DeviceCall::Overflow, Behaviour::Barrier, "kokkosOverflow"},
 };
 
 static const Description *lookUp(const Value &V) {
@@ -77,6 +79,11 @@ FunctionCallee kokkos_clang::unknownCallee(Module &M) {
                                PointerType::getUnqual(M.getContext()));
 }
 
+FunctionCallee kokkos_clang::stackOverflow(Module &M) {
+  return M.getOrInsertFunction((Prefix + "Overflow").str(),
+                               Type::getVoidTy(M.getContext()));
+}
+
 /// desul's table of locks is a host variable.
 static void replaceLocks(Module &M) {
   for (Function &F : make_early_inc_range(M)) {
@@ -97,6 +104,8 @@ void kokkos_clang::declareDeviceCalls(Module &M) {
     if (!Known)
       continue;
     F.setDoesNotThrow();
+    if (Known->Which == DeviceCall::Overflow)
+      continue;
     F.setWillReturn();
     if (Known->Behaves == Behaviour::Pure)
       F.setDoesNotAccessMemory();
@@ -145,6 +154,7 @@ void kokkos_clang::lowerDeviceCalls(KernelIR &Kernel) {
   KernelTraits &Traits = Kernel.Traits;
   if (Traits.TheDomain == Domain::Team)
     reserveContext(Traits);
+  SmallVector<BasicBlock *> Overflows;
   for (Function *F : Kernel.functions())
     for (Instruction &I : make_early_inc_range(instructions(F))) {
       const Description *Known = isa<CallBase>(I) ? lookUp(I) : nullptr;
@@ -162,6 +172,14 @@ void kokkos_clang::lowerDeviceCalls(KernelIR &Kernel) {
       I.replaceAllUsesWith(
           callLibrary(Kernel, Builder, Known->Definition, I.getType(),
                       SmallVector<Value *>(cast<CallBase>(I).args())));
+      if (Known->Which == DeviceCall::Overflow)
+        Overflows.push_back(I.getParent());
       I.eraseFromParent();
     }
+  // The launch is undone, and the CPU runs it instead.
+  for (BasicBlock *Block : Overflows) {
+    Traits.MayOverflow = Traits.SendsMessages = true;
+    ReplaceInstWithInst(Block->getTerminator(),
+                        ReturnInst::Create(Block->getContext()));
+  }
 }

@@ -31,6 +31,8 @@ enum class DeviceCall : std::uint8_t {
   Unlock,
   /// Stands where a call through a pointer has none of the known targets.
   Callee,
+  /// Stands where recursion has filled its stack.
+  Overflow,
 };
 
 /// What \p V is, if it is one of those functions or a call of one.
@@ -38,6 +40,9 @@ DeviceCall deviceCallOf(const llvm::Value &V);
 
 /// Declares the function for DeviceCall::Callee.
 llvm::FunctionCallee unknownCallee(llvm::Module &M);
+
+/// Declares the function for DeviceCall::Overflow, which does not return.
+llvm::FunctionCallee stackOverflow(llvm::Module &M);
 
 /// Tells LLVM how those functions behave, and puts ours in place of desul's
 /// locks.

@@ -156,6 +156,7 @@ GlobalVariable *kokkos_clang::embed(const KernelIR &Kernel, Module &Host) {
   Out.globals(Kernel.Globals);
   Out.table("sources", Kernel.Sources);
   Out.table("pieces", Kernel.Pieces);
+  Out.table("integers", Kernel.Integers);
   Out.table("roots", Kernel.Roots);
   Out.table("nodes", Kernel.Nodes);
   Out.table("accesses", Kernel.Accesses);

@@ -47,6 +47,7 @@ struct KernelIR {
   std::vector<std::string> Globals;
   std::vector<Source> Sources;
   std::vector<Piece> Pieces;
+  std::vector<Integer> Integers;
   /// The pointers among the arguments, by offset, as the source knows them.
   std::map<std::uint32_t, Field> Pointers;
 
@@ -82,6 +83,12 @@ struct KernelIR {
 
 /// If \p V is a load of one of its function's arguments, gives the offset.
 std::optional<std::uint32_t> argumentOffset(const llvm::Value &V);
+
+/// Notes on \p I which access of the summary goes through its \p Operand.
+void tagAccess(llvm::Instruction &I, unsigned Operand, std::uint32_t Number);
+/// The operands of \p I that have such a note, each with its access.
+llvm::SmallVector<std::pair<llvm::Use *, std::uint32_t>, 2>
+taggedAccesses(llvm::Instruction &I);
 
 } // namespace kokkos_clang
 

@@ -45,7 +45,9 @@ static StringRef loopFor(const KernelTraits &Traits) {
   if (Traits.ThePattern == Pattern::Scan)
     return "kokkosRunScan";
   if (Traits.ThePattern == Pattern::For)
-    return "kokkosRunFor";
+    return Traits.HasBins ? "kokkosRunForWithBins" : "kokkosRunFor";
+  if (Traits.IsNarrow)
+    return "kokkosRunNarrowReduce";
   return reducesInRegisters(Traits) ? "kokkosRunReduce"
                                     : "kokkosRunReduceInMemory";
 }

@@ -19,14 +19,19 @@
 #include "llvm/Support/Program.h"
 #include "llvm/Support/TargetSelect.h"
 
+#include <mutex>
+
 using namespace llvm;
 using namespace kokkos_clang;
 
 std::unique_ptr<TargetMachine> kokkos_clang::createPtxMachine() {
-  LLVMInitializeNVPTXTargetInfo();
-  LLVMInitializeNVPTXTarget();
-  LLVMInitializeNVPTXTargetMC();
-  LLVMInitializeNVPTXAsmPrinter();
+  static std::once_flag IsRegistered;
+  std::call_once(IsRegistered, [] {
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeNVPTXAsmPrinter();
+  });
   const Triple Gpu("nvptx64-nvidia-cuda");
   std::string Error;
   TargetOptions Options;
@@ -115,7 +120,8 @@ static void compareParametersAsNumbers(Function &Entry) {
 }
 
 Refusal kokkos_clang::lowerToGpu(Module &Kernel, const KernelTraits &Traits,
-                                 StringRef Libdevice, Optimizer &Passes) {
+                                 StringRef Libdevice, Optimizer &Passes,
+                                 function_ref<void(Function &)> Adjust) {
   if (Refusal Refused = linkLibdevice(Kernel, Libdevice))
     return Refused;
   markArgumentsGlobal(Kernel);
@@ -125,6 +131,8 @@ Refusal kokkos_clang::lowerToGpu(Module &Kernel, const KernelTraits &Traits,
   linkLibrary(Kernel, ptxPrimitives());
   makeKernel(Entry, Traits);
   keepOnly(Entry);
+  if (Adjust)
+    Adjust(Entry);
   optimizeAndUnroll(Kernel, Passes);
 
   // LLVM may have turned arithmetic into a call that needs the library.

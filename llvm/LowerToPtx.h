@@ -12,9 +12,11 @@ class Optimizer;
 /// The oldest GPU that we serve; the driver compiles its PTX for any later one.
 std::unique_ptr<llvm::TargetMachine> createPtxMachine();
 
-/// Adds the loop and the GPU's primitives, and optimises the whole.
+/// Adds the loop and the GPU's primitives, and optimises the whole. \p Adjust
+/// gets the entry before it is optimised.
 Refusal lowerToGpu(llvm::Module &Kernel, const KernelTraits &Traits,
-                   llvm::StringRef Libdevice, Optimizer &Passes);
+                   llvm::StringRef Libdevice, Optimizer &Passes,
+                   llvm::function_ref<void(llvm::Function &)> Adjust = nullptr);
 
 std::string emitPtx(llvm::Module &Kernel, llvm::TargetMachine &Machine);
 

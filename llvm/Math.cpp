@@ -4,9 +4,11 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace kokkos_clang;
@@ -86,7 +88,33 @@ static void expandModf(CallInst &Call) {
   Call.eraseFromParent();
 }
 
+/// -ffp-contract=fast leaves it to the back end, which would choose otherwise
+/// once kernels are fused.
+static void contractNow(Function &F) {
+  using namespace PatternMatch;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (!isa<FPMathOperator>(I) || !I.hasAllowContract() || I.hasAllowReassoc())
+      continue;
+    I.setHasAllowContract(false);
+    IRBuilder<> Builder(&I);
+    Value *A = nullptr;
+    Value *B = nullptr;
+    Value *C = nullptr;
+    const auto Product = m_OneUse(m_FMul(m_Value(A), m_Value(B)));
+    if (match(&I, m_FSub(Product, m_Value(C))))
+      C = Builder.CreateFNeg(C);
+    else if (match(&I, m_FSub(m_Value(C), Product)))
+      A = Builder.CreateFNeg(A);
+    else if (!match(&I, m_c_FAdd(Product, m_Value(C))))
+      continue;
+    I.replaceAllUsesWith(Builder.CreateFMA(A, B, C));
+    I.eraseFromParent();
+  }
+}
+
 void kokkos_clang::fixMath(Module &M) {
+  for (Function &F : M)
+    contractNow(F);
   for (Function &F : make_early_inc_range(M)) {
     if (F.getIntrinsicID() == Intrinsic::fmuladd) {
       F.replaceAllUsesWith(Intrinsic::getOrInsertDeclaration(
@@ -181,4 +209,31 @@ Refusal kokkos_clang::linkLibdevice(Module &M, StringRef Path) {
     return {Reason::NoLibdevice, FirstNeeded};
   answerReflection(M);
   return {};
+}
+
+static constexpr StringLiteral LibdeviceNote = "kokkos.libdevice";
+
+static MDNode *describeLibdevice(LLVMContext &Context, StringRef Path) {
+  const auto File = MemoryBuffer::getFile(Path);
+  const std::uint64_t Hash = File ? xxh3_64bits((*File)->getBuffer()) : 0;
+  return MDNode::get(Context, {MDString::get(Context, Path),
+                               MDString::get(Context, std::to_string(Hash))});
+}
+
+void kokkos_clang::noteLibdevice(Module &M, StringRef Path) {
+  M.getOrInsertNamedMetadata(LibdeviceNote)
+      ->addOperand(describeLibdevice(M.getContext(), Path));
+}
+
+std::string kokkos_clang::notedLibdevice(const Module &M) {
+  const NamedMDNode *Notes = M.getNamedMetadata(LibdeviceNote);
+  if (!Notes)
+    return "";
+  const StringRef Path =
+      cast<MDString>(Notes->getOperand(0)->getOperand(0))->getString();
+  const MDNode *Now = describeLibdevice(M.getContext(), Path);
+  return all_of(Notes->operands(),
+                [&](const MDNode *Then) { return Then == Now; })
+             ? Path.str()
+             : "";
 }

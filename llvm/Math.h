@@ -19,6 +19,12 @@ void fixMath(llvm::Module &M);
 /// Replaces library math by the functions of the libdevice at \p Path.
 Refusal linkLibdevice(llvm::Module &M, llvm::StringRef Path);
 
+/// Records in \p M which libdevice it is compiled with.
+void noteLibdevice(llvm::Module &M, llvm::StringRef Path);
+/// The path so recorded, or nothing if the file there has changed: another
+/// libdevice could give other bits.
+std::string notedLibdevice(const llvm::Module &M);
+
 } // namespace kokkos_clang
 
 #endif

@@ -1,6 +1,7 @@
 #include "Optimizer.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Transforms/IPO/AlwaysInliner.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 
 using namespace llvm;
@@ -47,6 +48,11 @@ void Optimizer::run(StringRef Pipeline, Function &F) {
 
 void Optimizer::removeUnused(Module &M) {
   GlobalDCEPass().run(M, Modules);
+  forgetAnalyses();
+}
+
+void Optimizer::inlineMarked(Module &M) {
+  AlwaysInlinerPass().run(M, Modules);
   forgetAnalyses();
 }
 

@@ -19,6 +19,8 @@ public:
   /// Runs passes named as for `opt`.
   void run(llvm::StringRef Pipeline, llvm::Function &F);
   void removeUnused(llvm::Module &M);
+  /// Inlines the functions that are marked so.
+  void inlineMarked(llvm::Module &M);
   /// The full pipeline, once the kernel has its loop.
   void optimize(llvm::Module &M);
 

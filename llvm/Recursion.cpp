@@ -6,6 +6,7 @@
 
 #include "Recursion.h"
 
+#include "DeviceCalls.h"
 #include "Optimizer.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -47,16 +48,6 @@ static bool isLiveInto(const Instruction &Defined,
     Live.insert_range(predecessors(Live[Next]));
   }
   return false;
-}
-
-static void failIf(Value *Condition, Instruction &Before,
-                   const Twine &Message) {
-  IRBuilder<> Builder(
-      SplitBlockAndInsertIfThen(Condition, Before.getIterator(), true));
-  Builder.CreateCall(Before.getModule()->getOrInsertFunction(
-                         "_ZN6Kokkos4Impl10host_abortEPKc", Builder.getVoidTy(),
-                         Builder.getPtrTy()),
-                     Builder.CreateGlobalString(Message.str()));
 }
 
 namespace {
@@ -192,12 +183,10 @@ void FrameStack::makeLoop(std::uint64_t MaxDepth) {
 
   for (auto [Number, Call] : enumerate(Calls)) {
     Builder.SetInsertPoint(Call);
-    failIf(Builder.CreateICmpEQ(Builder.CreateLoad(Int, Depth),
-                                Builder.getInt32(MaxDepth - 1)),
-           *Call,
-           "a kernel recursed more than " + Twine(MaxDepth) +
-               " calls deep, which the device cannot; set "
-               "KOKKOS_CLANG_TARGET=cpu");
+    Value *IsFull = Builder.CreateICmpEQ(Builder.CreateLoad(Int, Depth),
+                                         Builder.getInt32(MaxDepth - 1));
+    IRBuilder<>(SplitBlockAndInsertIfThen(IsFull, Call->getIterator(), true))
+        .CreateCall(stackOverflow(*F.getParent()));
     Builder.SetInsertPoint(Call);
     for (auto [Parameter, Variable] : Parameters)
       Builder.CreateStore(Call->getArgOperand(Parameter),
@@ -235,6 +224,11 @@ bool kokkos_clang::removeRecursion(Function &F, Optimizer &Passes) {
   if (MaxDepth < MinDepth)
     return false;
   Frames.makeLoop(MaxDepth);
+  // What `tail` promises, that the callee sees no local variable, no longer
+  // holds.
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      Call->setTailCall(false);
   for (Argument &Parameter : F.args())
     Parameter.removeAttr(Attribute::NoAlias);
   Passes.tidy(F);

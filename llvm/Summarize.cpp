@@ -11,8 +11,9 @@
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 
-#include <set>
+#include <map>
 
 using namespace llvm;
 using namespace kokkos_clang;
@@ -32,7 +33,9 @@ public:
         Expressions(Kernel.Nodes, Evolution) {}
 
   void addAccesses();
-  const std::set<Access> &accesses() const { return Seen; }
+  std::vector<Access> accesses() const {
+    return {Kernel.Accesses.begin() + FirstAccess, Kernel.Accesses.end()};
+  }
   void addLoops(const NestedLoops &Ranges);
   void addRanges(const NestedLoops &Ranges) {
     summarizeRanges(Kernel, Ranges, Pointers, Evolution, Expressions,
@@ -53,7 +56,8 @@ private:
   const LoopInfo &Loops;
   ExpressionBuilder Expressions;
   DenseMap<const Value *, uint32_t> Roots;
-  std::set<Access> Seen;
+  std::map<Access, uint32_t> Seen;
+  size_t FirstAccess = Kernel.Accesses.size();
 };
 
 } // namespace
@@ -108,6 +112,28 @@ static bool seedsAtomic(const Instruction &I) {
          all_of(I.users(), IsaPred<PHINode, AtomicCmpXchgInst>);
 }
 
+static Access::Form formOf(const Instruction &I) {
+  if (I.isVolatile())
+    return Access::Fixed;
+  if (const auto *Block = dyn_cast<MemIntrinsic>(&I))
+    return isa<ConstantInt>(Block->getLength()) ? Access::Plain : Access::Fixed;
+  if (isa<LoadInst, StoreInst>(I) && !I.isAtomic() && !seedsAtomic(I))
+    return Access::Plain;
+  const auto *Update = dyn_cast<AtomicRMWInst>(&I);
+  if (!Update || !Update->use_empty() ||
+      isStrongerThanMonotonic(Update->getOrdering()) ||
+      !is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub,
+                     AtomicRMWInst::FAdd, AtomicRMWInst::FSub},
+                    Update->getOperation()))
+    return Access::Fixed;
+  const Type *T = I.getType();
+  return T->isIntegerTy(32)   ? Access::AddsInt
+         : T->isIntegerTy(64) ? Access::AddsLong
+         : T->isFloatTy()     ? Access::AddsFloat
+         : T->isDoubleTy()    ? Access::AddsDouble
+                              : Access::Fixed;
+}
+
 void Summarizer::addAccess(Instruction &I, const MemoryUse &Use,
                            const Value *Origin) {
   const bool YieldsRoot =
@@ -132,8 +158,16 @@ void Summarizer::addAccess(Instruction &I, const MemoryUse &Use,
         argumentOffset(*Origin) && alwaysRuns(I))
       Found.TheKind = Access::MustWrite;
   }
-  if (Seen.insert(Found).second)
+  if (Pointers.of(Use.Pointer).size() == 1 &&
+      (&F == Kernel.function(Body) || &F == Kernel.function(Gather)))
+    Found.TheForm = formOf(I);
+  const auto [Known, IsNew] = Seen.try_emplace(Found, Kernel.Accesses.size());
+  if (IsNew)
     Kernel.Accesses.push_back(Found);
+  const bool IsSecondOperand = isa<StoreInst>(I) || (isa<MemTransferInst>(I) &&
+                                                     Use.Kind == Access::Read);
+  if (Found.TheForm != Access::Fixed)
+    tagAccess(I, IsSecondOperand, Known->second);
 }
 
 void Summarizer::addAccesses() {
@@ -181,8 +215,7 @@ void Summarizer::addLoops(const NestedLoops &Ranges) {
 }
 
 /// Stock Kokkos has a barrier between a scan's passes; the device has none.
-static bool readsFirstPass(const KernelIR &Kernel,
-                           const std::set<Access> &First) {
+static bool readsFirstPass(const KernelIR &Kernel, ArrayRef<Access> First) {
   return any_of(First, [&](const Access &Write) {
     return Write.TheKind != Access::Read &&
            any_of(Kernel.Accesses, [&](const Access &Read) {
@@ -194,11 +227,24 @@ static bool readsFirstPass(const KernelIR &Kernel,
   });
 }
 
+static void listIntegers(KernelIR &Kernel) {
+  for (Function *F : Kernel.functions())
+    for (const Instruction &I : instructions(F))
+      if (const std::optional<uint32_t> Offset = argumentOffset(I);
+          Offset && I.getType()->isIntegerTy() &&
+          I.getType()->getIntegerBitWidth() <= 64)
+        Kernel.Integers.push_back(
+            {*Offset, divideCeil(I.getType()->getIntegerBitWidth(), 8)});
+  sort(Kernel.Integers);
+  Kernel.Integers.erase(unique(Kernel.Integers), Kernel.Integers.end());
+}
+
 Refusal kokkos_clang::summarize(KernelIR &Kernel, Optimizer &Passes) {
+  listIntegers(Kernel);
   const bool HasTeams = Kernel.Traits.TheDomain == Domain::Team;
   std::deque<Origins> AllPointers;
   std::deque<NestedLoops> AllRanges;
-  std::set<Access> FirstPass;
+  std::vector<Access> FirstPass;
   const scope_exit Forget([&] { Passes.forgetAnalyses(); });
   for (Function *F : Kernel.functions()) {
     const Origins &Pointers = AllPointers.emplace_back(*F);

@@ -77,3 +77,14 @@ void kokkos_clang::optimizeAndUnroll(Module &M, Optimizer &Passes) {
     Passes.tidy(F);
   }
 }
+
+void kokkos_clang::unrollLongLoops(Function &F, unsigned Count,
+                                   Optimizer &Passes) {
+  auto &Evolution = Passes.analyses().getResult<ScalarEvolutionAnalysis>(F);
+  for (Loop *L :
+       Passes.analyses().getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    if (isWorthUnrolling(*L) &&
+        Evolution.getSmallConstantTripCount(L) >= 2 * Count)
+      addStringMetadataToLoop(L, "llvm.loop.unroll.count", Count);
+  Passes.forgetAnalyses();
+}

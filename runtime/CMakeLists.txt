@@ -1,9 +1,13 @@
 # The parts, apart from the interface, so that unit tests can link them.
 add_library(runtime-parts STATIC
-  Fatal.cpp Profile.cpp Settings.cpp
-  cuda/CudaDevice.cpp cuda/Driver.cpp
+  Fatal.cpp Profile.cpp Settings.cpp Threads.cpp
+  cuda/CudaDevice.cpp cuda/Driver.cpp cuda/Graphs.cpp
   memory/Arena.cpp memory/Coherence.cpp memory/HostPages.cpp
+  optimizer/Areas.cpp optimizer/Compiler.cpp optimizer/DiskCache.cpp optimizer/Dispatcher.cpp
+  optimizer/Flow.cpp optimizer/Gaps.cpp optimizer/Group.cpp optimizer/Liveness.cpp optimizer/Recipes.cpp optimizer/Schedule.cpp
+  optimizer/Versions.cpp
   pool/Pool.cpp pool/Workers.cpp
+  schedule/Backlog.cpp schedule/Batch.cpp
   schedule/Arguments.cpp schedule/Copies.cpp schedule/Finisher.cpp schedule/Launcher.cpp
   schedule/MailboxReader.cpp schedule/Placement.cpp schedule/Plan.cpp schedule/Resolver.cpp
   schedule/Shapes.cpp schedule/Staging.cpp schedule/Streams.cpp schedule/Sweeps.cpp

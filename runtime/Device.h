@@ -24,6 +24,12 @@ struct LaunchShape {
   bool Cooperates = false;
 };
 
+struct KernelLaunch {
+  void *Loaded;
+  LaunchShape Shape;
+  llvm::ArrayRef<char> Parameters;
+};
+
 /// What a device needs from the runtime.
 class DeviceListener {
 public:
@@ -61,8 +67,21 @@ public:
   virtual unsigned maxThreads(void *Loaded) = 0;
   /// Adds the kernel's time to \p Seconds, if given, by the next synchronize
   /// of any stream.
-  virtual void launch(Stream On, void *Loaded, const LaunchShape &Shape,
-                      llvm::ArrayRef<char> Parameters, double *Seconds) = 0;
+  virtual void launch(Stream On, const KernelLaunch &One, double *Seconds) = 0;
+  /// In order. A device may have a quicker way with a sequence that it knows.
+  virtual void launchAll(Stream On, llvm::ArrayRef<KernelLaunch> All) {
+    for (const KernelLaunch &Each : All)
+      launch(On, Each, nullptr);
+  }
+
+  // For the optimiser's versions. Each gives nothing where it fails.
+
+  /// Names all about the device that an image depends on.
+  virtual std::string model() = 0;
+  /// Makes an image of what the optimiser compiled. Any thread may call this,
+  /// at any time.
+  virtual std::string assemble(const std::string &Compiled) = 0;
+  virtual void *loadImage(llvm::StringRef Image) = 0;
 
   /// Makes what \p Waiter gets next wait for all that \p Other has now.
   virtual void waitFor(Stream Waiter, Stream Other) = 0;

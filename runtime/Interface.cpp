@@ -4,6 +4,9 @@
 #include "runtime/pool/Pool.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+#include <dlfcn.h>
 
 using namespace llvm;
 using namespace kokkos_clang;
@@ -66,6 +69,21 @@ void kokkosClangAddExports(const LinkUnit *Exports) { addExports(*Exports); }
 
 void kokkosClangRemoveExports(const LinkUnit *Exports) {
   removeExports(*Exports);
+}
+
+bool kokkosClangClaimListener(const void *Spaces, const void *InLibrary) {
+  // The loader runs one library's constructors at a time.
+  static auto *const Claimed = new SmallPtrSet<const void *, 4>;
+  if (!Claimed->insert(Spaces).second)
+    return false;
+  if (Dl_info Library{}; dladdr(InLibrary, &Library))
+    dlopen(Library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+  return true;
+}
+
+void kokkosClangBeforeUnload() {
+  if (Runtime *Started = Runtime::ifStarted())
+    Started->catchUp();
 }
 
 void kokkosClangSort(const SortCall *Call) { Runtime::get().sort(*Call); }

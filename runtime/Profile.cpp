@@ -31,6 +31,22 @@ Profile::Row &Profile::count(const Kernel &Code, StringRef Label, Target Where,
   return Counted;
 }
 
+double &Profile::countVersion(const std::vector<const Row *> &Kernels) {
+  Version &Counted = Versions[Kernels];
+  ++Counted.Launches;
+  return Counted.Seconds;
+}
+
+std::vector<std::pair<Profile::Pair, std::uint64_t>> Profile::hotPairs() const {
+  constexpr std::uint64_t Often = 8;
+  std::vector<std::pair<Pair, std::uint64_t>> Hot;
+  copy_if(Apart, std::back_inserter(Hot),
+          [](const auto &Each) { return Each.second >= Often; });
+  std::ranges::stable_sort(Hot, std::greater(),
+                           [](const auto &Each) { return Each.second; });
+  return Hot;
+}
+
 void Profile::countReturn(StringRef Data, bool StartsTrip, size_t Bytes) {
   if (!IsReported)
     return;
@@ -99,6 +115,21 @@ std::string Profile::table() const {
       Out << "  " << explain(Each) << " [" << describe(Each.Why).Name << "]";
     Out << "\n";
   }
+  for (const auto &[Kernels, Counted] : Versions) {
+    Out << (Kernels.size() > 1 ? "fused " : "specialised ");
+    interleave(
+        Kernels, Out,
+        [&](const Row *Each) { Out << "'" << printable(Each->Label) << "'"; },
+        " + ");
+    Out << formatv(": {0} launches, {1:F3} ms\n", Counted.Launches,
+                   Counted.Seconds * 1e3);
+  }
+  for (const auto &[Kernels, Times] : hotPairs()) {
+    const auto [First, Second, Why] = Kernels;
+    Out << formatv("'{0}' and '{1}' ran apart {2} times: {3} [{4}]\n",
+                   printable(First->Label), printable(Second->Label), Times,
+                   describe(Why).Explanation, describe(Why).Name);
+  }
   for (const Bounce &Each : bounces())
     Out << formatv("'{0}' bounces: {1} times, {2} bytes, taken by {3}\n",
                    printable(Each.Data), Each.Count.Trips, Each.Count.Bytes,
@@ -127,6 +158,24 @@ std::string Profile::json() const {
         {"reason", HasReason ? json::Value(describe(Each.Why).Name) : nullptr},
         {"explanation", HasReason ? text(explain(Each)) : nullptr}});
   }
+  json::Array Optimized;
+  for (const auto &[Members, Counted] : Versions) {
+    json::Array Labels;
+    for (const Row *Each : Members)
+      Labels.push_back(text(Each->Label));
+    Optimized.push_back(json::Object{{"kernels", std::move(Labels)},
+                                     {"launches", Counted.Launches},
+                                     {"seconds", Counted.Seconds}});
+  }
+  json::Array Unfused;
+  for (const auto &[Members, Times] : hotPairs()) {
+    const auto [First, Second, Why] = Members;
+    Unfused.push_back(json::Object{
+        {"kernels", json::Array{text(First->Label), text(Second->Label)}},
+        {"times", Times},
+        {"reason", describe(Why).Name},
+        {"explanation", describe(Why).Explanation}});
+  }
   json::Array Bounces;
   for (const Bounce &Each : bounces())
     Bounces.push_back(json::Object{{"data", text(Each.Data)},
@@ -135,6 +184,8 @@ std::string Profile::json() const {
                                    {"bytes", Each.Count.Bytes}});
   return formatv("{0:2}\n",
                  json::Value(json::Object{{"kernels", std::move(Kernels)},
+                                          {"versions", std::move(Optimized)},
+                                          {"apart", std::move(Unfused)},
                                           {"bounces", std::move(Bounces)},
                                           {"launches", Launches},
                                           {"bytes_to_device", BytesToDevice},

@@ -3,6 +3,7 @@
 
 #include "common/Kernel.h"
 #include "runtime/Settings.h"
+#include "runtime/optimizer/Obstacle.h"
 
 #include <deque>
 #include <map>
@@ -27,6 +28,13 @@ public:
   /// Counts one call. The row stays where it is for good.
   Row &count(const Kernel &Code, llvm::StringRef Label, Target Where,
              Reason Why);
+
+  /// Counts a launch of one of the optimiser's versions. Returns where its time
+  /// goes.
+  double &countVersion(const std::vector<const Row *> &Kernels);
+  void countApart(const Row &First, const Row &Second, Obstacle Why) {
+    ++Apart[{&First, &Second, Why}];
+  }
 
   /// Who is taking data from the device: a kernel on the CPU, or else host
   /// code.
@@ -59,6 +67,16 @@ private:
   /// The data that keeps going back and forth, the largest first.
   std::vector<Bounce> bounces() const;
 
+  struct Version {
+    std::uint64_t Launches = 0;
+    double Seconds = 0;
+  };
+  using Pair = std::tuple<const Row *, const Row *, Obstacle>;
+  /// The pairs that were often launched apart, the most often first.
+  std::vector<std::pair<Pair, std::uint64_t>> hotPairs() const;
+
+  std::map<std::vector<const Row *>, Version> Versions;
+  std::map<Pair, std::uint64_t> Apart;
   /// By data, kernel and instruction.
   std::map<std::tuple<std::string, std::string, const void *>, Returns>
       Returned;

@@ -49,9 +49,11 @@ static Reason whyNoDevice(const Settings &Chosen) {
 
 Runtime::Runtime()
     : Chosen(Settings::fromEnvironment()), NoDevice(whyNoDevice(Chosen)),
-      Mover(Queue, Counts), Views(Mover, NoDevice == Reason::None),
-      Copier(Views, Mover, Queue), Targets(Chosen, Views, Mover),
-      Kernels(Chosen, Views, Mover, Queue) {
+      Later(Queue, Chosen.Optimizes != Optimize::Never,
+            [this](ArrayRef<Step> Steps) { Optimizer.run(Steps); }),
+      Mover(Queue, Later, Counts), Views(Mover, NoDevice == Reason::None),
+      Copier(Views, Mover, Queue, Later), Targets(Chosen, Views, Mover),
+      Kernels(Chosen, Views, Mover, Queue, Counts) {
   Counts.IsReported = Chosen.Profiles;
   pool::checkOpenMP();
   // Better now than after a week's run.
@@ -78,6 +80,12 @@ void Runtime::startDevice() {
     // A kernel that fails must not go unnoticed. Registered after the driver's
     // own handler, this runs before it.
     std::atexit([] { get().drain(); });
+    // Where the program waits for versions, it gets the same ones on every run.
+    if (Chosen.Optimizes == Optimize::InBackground)
+      Later.watch([this](function_ref<void()> Run) {
+        const Lock Held(*this);
+        Run();
+      });
     return;
   }
   const std::string Why = toString(Created.takeError());
@@ -95,6 +103,7 @@ void Runtime::handleForks() {
   pthread_atfork(
       [] {
         get().Mutex.lock();
+        get().Queue.catchUp();
         get().Views.bringAllHome();
       },
       [] { get().Mutex.unlock(); },
@@ -174,28 +183,38 @@ Reason Runtime::offload(BoundLaunch &Bound) {
     return Reason::UnguardedMemory;
 
   const Lock Held(*this);
-  if (const Reason Why = place(Bound); Why != Reason::None) {
-    if (Why == Reason::IndirectCall)
-      return Why;
-    // Faults would fetch the same, but in small steps.
-    blame(&Call);
-    Bound.forEachFootprint([&](Allocation &Owner, const Footprint &Touched) {
-      Mover.toHost({&Owner, Touched.Changed}, /*ToWrite=*/true);
-      Mover.toHost({&Owner, Touched.Read}, /*ToWrite=*/false);
-    });
+  Reason Why = place(Bound);
+  if (Why == Reason::None)
+    Why = start(Bound);
+  if (Why == Reason::None || Why == Reason::IndirectCall)
     return Why;
-  }
-  double *Seconds = nullptr;
+  Queue.catchUp();
+  // Faults would fetch the same, but in small steps.
+  blame(&Call);
+  Bound.forEachFootprint([&](Allocation &Owner, const Footprint &Touched) {
+    Mover.toHost({&Owner, Touched.Changed}, /*ToWrite=*/true);
+    Mover.toHost({&Owner, Touched.Read}, /*ToWrite=*/false);
+  });
+  return Why;
+}
+
+Reason Runtime::start(BoundLaunch &Bound) {
+  const Launch &Call = Bound.Call;
   if (Chosen.Profiles)
-    Seconds = &Counts
-                   .count(*Call.Code, labelOf(Call.Label, *Call.Code),
-                          deviceTarget(), Reason::None)
-                   .Seconds;
-  if (Bound.Laid.Shape.Blocks > 0 ||
-      Call.Code->Traits->ThePattern != Pattern::For) {
-    ++Counts.Launches;
-    Kernels.launch(Bound, Seconds);
+    Bound.Counted = &Counts.count(*Call.Code, labelOf(Call.Label, *Call.Code),
+                                  deviceTarget(), Reason::None);
+  if (Bound.Laid.Shape.Blocks == 0 && Bound.traits().ThePattern == Pattern::For)
+    return Reason::None;
+  Kernels.moveData(Bound);
+  if (Later.mayDefer(Bound)) {
+    Later.launch(Bound);
+  } else if (!Kernels.launch(Bound)) {
+    if (Bound.Counted)
+      --Bound.Counted->Calls[static_cast<int>(deviceTarget())];
+    return Reason::Recursion;
   }
+  if (Bound.hasHostResult())
+    Kernels.awaitResult(Bound);
   return Reason::None;
 }
 
@@ -277,13 +296,22 @@ void Runtime::fence() {
   Queue.finishAll();
 }
 
+void Runtime::catchUp() {
+  const Lock Held(*this);
+  Queue.catchUp();
+}
+
 void Runtime::drain() {
   const Lock Held(*this);
+  if (!Queue.hasDevice())
+    return;
+  Queue.catchUp();
   // Asks the device even if we know it to be idle, to collect its timings.
-  for (Stream On = 0; On < StreamCount && Queue.hasDevice(); ++On) {
+  for (Stream On = 0; On < StreamCount; ++On) {
     Queue.device().synchronize(On);
     Queue.noteIdle(On);
   }
+  Optimizer.stopCompiling();
 }
 
 char *Runtime::allocate(size_t Bytes, StringRef Label) {

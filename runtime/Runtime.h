@@ -4,6 +4,7 @@
 #include "runtime/Profile.h"
 #include "runtime/Settings.h"
 #include "runtime/memory/Guard.h"
+#include "runtime/optimizer/Dispatcher.h"
 #include "runtime/schedule/Copies.h"
 #include "runtime/schedule/Launcher.h"
 #include "runtime/schedule/Placement.h"
@@ -31,6 +32,8 @@ public:
 
   void launch(const Launch &Call);
   void fence();
+  /// Enqueues what has been deferred.
+  void catchUp();
 
   char *allocate(size_t Bytes, llvm::StringRef Label);
   char *allocateHeapArray(size_t Bytes);
@@ -74,6 +77,7 @@ private:
   Reason whyNotOffloadable(const Kernel &Code) const;
   Reason place(BoundLaunch &Bound);
   Reason offload(BoundLaunch &Bound);
+  Reason start(BoundLaunch &Bound);
   Reason offloadUnfinished(Launch &Call);
   Reason offloadAndDeliver(const Launch &Call, CalleeCheck CanCall);
   void runOnCpu(const Kernel &Code, const char *Label, Reason Why,
@@ -95,12 +99,14 @@ private:
   std::mutex Mutex;
   Profile Counts;
   Streams Queue;
+  Backlog Later;
   Coherence Mover;
   Arena Views;
   Copies Copier;
   Resolver Targets;
   Placement Judge;
   Launcher Kernels;
+  Dispatcher Optimizer{Chosen, Kernels, Mover, Queue, Counts};
   RadixSorter Sorter{Views, Mover, Queue};
   /// Keys that would have gone to the device, had it been started.
   size_t KeysKeptHome = 0;

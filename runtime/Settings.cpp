@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace kokkos_clang;
@@ -18,10 +19,12 @@ static StringRef valueOf(const char *Name) {
   fatal(Twine(Name) + " is '" + valueOf(Name) + "'; valid values are " + Valid);
 }
 
-/// The place of the variable's value among \p Valid, or 0 if it is not set.
-static size_t choose(const char *Name, ArrayRef<StringRef> Valid) {
+/// The place of the variable's value among \p Valid, or \p Default if it is not
+/// set.
+static size_t choose(const char *Name, ArrayRef<StringRef> Valid,
+                     size_t Default = 0) {
   const StringRef Value = valueOf(Name);
-  const auto *Found = Value.empty() ? Valid.begin() : find(Valid, Value);
+  const auto *Found = Value.empty() ? &Valid[Default] : find(Valid, Value);
   if (Found == Valid.end())
     reject(Name, join(Valid.drop_back(), ", ") + " and " + Valid.back());
   return Found - Valid.begin();
@@ -54,6 +57,14 @@ static void readProfile(Settings &Into) {
   Into.ProfilePath = Path.str();
 }
 
+static void readCache(Settings &Into) {
+  SmallString<128> Path(valueOf("KOKKOS_CLANG_CACHE"));
+  if (Path.empty() && sys::path::cache_directory(Path))
+    sys::path::append(Path, "kokkos-clang");
+  if (!Path.empty() && !sys::fs::make_absolute(Path))
+    Into.CachePath = Path.str();
+}
+
 Settings Settings::fromEnvironment() {
   Settings Read;
   constexpr Target Targets[] = {Target::Auto, Target::Gpu, Target::Sim,
@@ -61,8 +72,11 @@ Settings Settings::fromEnvironment() {
   Read.Wanted =
       Targets[choose("KOKKOS_CLANG_TARGET", {"auto", "gpu", "sim", "cpu"})];
   Read.Synchronous = choose("KOKKOS_CLANG_SYNC", {"0", "1"});
-  // Every value launches each kernel as written.
-  choose("KOKKOS_CLANG_OPTIMIZE", {"0", "1", "now"});
+  Read.Optimizes = static_cast<Optimize>(
+      choose("KOKKOS_CLANG_OPTIMIZE", {"0", "1", "now"}, 1));
+  if (Read.Synchronous)
+    Read.Optimizes = Optimize::Never;
+  readCache(Read);
   readAssumptions(Read);
   readProfile(Read);
   const char *SeedName = "KOKKOS_CLANG_SIM_SEED";

@@ -8,9 +8,14 @@ namespace kokkos_clang {
 
 enum class Target : std::uint8_t { Gpu, Sim, Cpu, Auto };
 
+enum class Optimize : std::uint8_t { Never, InBackground, Now };
+
 /// The KOKKOS_CLANG_ variables.
 struct Settings {
   Target Wanted = Target::Auto;
+  Optimize Optimizes = Optimize::InBackground;
+  /// Empty if there is nowhere to keep a cache.
+  std::string CachePath;
   bool AssumeParallel = false;
   bool AssumeFenced = false;
   bool Synchronous = false;

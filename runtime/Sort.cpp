@@ -74,6 +74,7 @@ Reason Runtime::offloadSort(const SortCall &Call, const Kernel &Site) {
   };
   {
     const Lock Held(*this);
+    Queue.catchUp();
     const Region Keys = regionOf(Views, Call.Keys, Call.Count);
     const Region Values = regionOf(Views, Call.Values, Call.Count);
     Reason Why = placeSort(Call, Keys, Values);

@@ -17,6 +17,7 @@ config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), config.llvm_tools, os.environ["PATH"]]
 )
 config.environment |= {"OMP_NUM_THREADS": "2", "OMP_PROC_BIND": "false"}
+config.environment["KOKKOS_CLANG_CACHE"] = str(build / "test" / "cache")
 
 targets = "sim,cpu"
 if Path("/dev/nvidiactl").exists():

@@ -26,11 +26,17 @@ struct Listener final : Kokkos::Impl::ExecSpaceBase {
 };
 
 inline const bool ListenerIsRegistered = [] {
-  Kokkos::Impl::ExecSpaceManager::get_instance().register_space_factory(
-      "900_KokkosClang", std::make_unique<Listener>());
+  auto &Spaces = Kokkos::Impl::ExecSpaceManager::get_instance();
+  // The address of a literal names this very library.
+  if (kokkosClangClaimListener(&Spaces, ""))
+    Spaces.register_space_factory("900_KokkosClang",
+                                  std::make_unique<Listener>());
   kokkosClangExpectKernels();
   return true;
 }();
+
+/// Static, so that each shared library has its own.
+[[gnu::destructor]] static void beforeUnload() { kokkosClangBeforeUnload(); }
 
 } // namespace kokkos_clang
 

@@ -112,6 +112,13 @@ void kokkosClangCopy(void *To, const void *From, std::size_t Bytes);
 
 /// Called as a file that uses Kokkos is loaded.
 void kokkosClangExpectKernels();
+/// Returns whether the caller is the first to listen to the Kokkos at \p
+/// Spaces. Kokkos never lets a listener go, so the library at \p InLibrary then
+/// stays loaded for good.
+bool kokkosClangClaimListener(const void *Spaces, const void *InLibrary);
+/// Called as a file with kernels is unloaded, since deferred launches need
+/// them.
+void kokkosClangBeforeUnload();
 /// The compiler has these called as a file with device functions is loaded and
 /// unloaded.
 void kokkosClangAddExports(const kokkos_clang::LinkUnit *Exports);

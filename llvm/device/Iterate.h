@@ -5,6 +5,16 @@
 
 namespace kokkos_clang {
 
+inline unsigned blockSize() {
+  return KokkosTraits.IsNarrow ? WarpSize : BlockSize;
+}
+
+inline std::uint64_t threadInGrid() {
+  if (KokkosTraits.HasFixedBox)
+    return kokkosBlock() * blockSize() + kokkosThread();
+  return std::uint64_t{kokkosBlock()} * blockSize() + kokkosThread();
+}
+
 /// Runs the iteration at place \p Linear of the flattened box. Flattening
 /// fills every warp, whatever the extents.
 inline void runIteration(const Grid &Launch, const void *Arguments, void *Value,
@@ -15,7 +25,10 @@ inline void runIteration(const Grid &Launch, const void *Arguments, void *Value,
     const Axis &Along = Launch.Axes[Place];
     std::uint64_t Rows = 0;
     // Exact while Iterations * Extent fits in 64 bits.
-    if (Place + 1 < KokkosTraits.Rank)
+    if (Place + 1 < KokkosTraits.Rank && KokkosTraits.HasFixedBox)
+      Rows = static_cast<std::uint32_t>(Linear) /
+             static_cast<std::uint32_t>(Along.Extent);
+    else if (Place + 1 < KokkosTraits.Rank)
       Rows = static_cast<__uint128_t>(Linear + 1) * Along.Reciprocal >> 64;
     Index[KokkosTraits.Order[Place]] =
         static_cast<std::int64_t>(Linear - Rows * Along.Extent + Along.Lower);

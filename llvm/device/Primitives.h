@@ -15,6 +15,8 @@ kokkos_clang::BodyFunction kokkosGather;
 kokkos_clang::ValueFunction kokkosInit;
 kokkos_clang::JoinFunction kokkosJoin;
 kokkos_clang::ValueFunction kokkosFinal;
+void kokkosOpenBins();
+void kokkosCloseBins(const void *Arguments);
 
 // The machine.
 unsigned kokkosThread();

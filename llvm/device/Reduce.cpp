@@ -64,6 +64,14 @@ static void joinBlock(const void *Arguments, Registers &Value) {
   }
 }
 
+static void finish(const Grid &Launch, const void *Arguments,
+                   Registers &Value) {
+  if (kokkosThread() != 0)
+    return;
+  kokkosFinal(Arguments, Value.Words);
+  publish(Launch, Value.Words, KokkosTraits.ValueBytes);
+}
+
 extern "C" void kokkosRunReduce(const Grid &Launch, const void *Arguments) {
   // Apart from Value, which is cut into words, so that it keeps its own type.
   Registers Share;
@@ -71,7 +79,9 @@ extern "C" void kokkosRunReduce(const Grid &Launch, const void *Arguments) {
   foldShare(Launch, Arguments, Share.Words);
   Registers Value;
   __builtin_memcpy(Value.Words, Share.Words, Registers::wordCount() * 4);
-  joinBlock(Arguments, Value);
+  // As on stock Kokkos, an empty range joins nothing.
+  if (Launch.Iterations > 0)
+    joinBlock(Arguments, Value);
 
   if (kokkosBlockCount() > 1) {
     if (kokkosThread() == 0)
@@ -87,10 +97,62 @@ extern "C" void kokkosRunReduce(const Grid &Launch, const void *Arguments) {
     }
     joinBlock(Arguments, Value);
   }
-  if (kokkosThread() == 0) {
-    kokkosFinal(Arguments, Value.Words);
-    publish(Launch, Value.Words, KokkosTraits.ValueBytes);
+  finish(Launch, Arguments, Value);
+}
+
+/// Gives the bits of kokkosRunReduce, for up to 256 blocks of one iteration a
+/// thread, with each of their warps as a block of its own.
+extern "C" void kokkosRunNarrowReduce(const Grid &Launch,
+                                      const void *Arguments) {
+  constexpr unsigned Warps = BlockSize / WarpSize;
+  Registers Share;
+  Share.init(Arguments);
+  if (const uint64_t Linear = threadInGrid(); Linear < Launch.Iterations)
+    runIteration(Launch, Arguments, Share.Words, Linear);
+  Registers Value;
+  Value.assign(Share);
+  joinWarp(Arguments, Value, WarpSize);
+  if (kokkosThread() == 0)
+    Value.store(Launch.Partials, kokkosBlock());
+  kokkosSyncBlock();
+  if (!isLastBlock(Launch))
+    return;
+
+  auto JoinBlockNumbered = [&](unsigned Block, Registers &Into) {
+    Registers Parts[Warps];
+#pragma unroll
+    for (unsigned Warp = 0; Warp < Warps; ++Warp)
+      Parts[Warp].load(Launch.Partials, Block * Warps + Warp);
+#pragma unroll
+    for (unsigned Distance = Warps / 2; Distance > 0; Distance /= 2)
+#pragma unroll
+      for (unsigned Warp = 0; Warp < Distance; ++Warp)
+        kokkosJoin(Arguments, Parts[Warp].Words, Parts[Warp + Distance].Words);
+    Into.assign(Parts[0]);
+  };
+  const unsigned Blocks = kokkosBlockCount() / Warps;
+  if (Blocks == 1) {
+    JoinBlockNumbered(0, Value);
+  } else {
+    // This warp plays each warp of the last block in turn, and its first eight
+    // threads keep their results.
+    for (unsigned Warp = 0; Warp < Warps; ++Warp) {
+      Registers Played;
+      Played.init(Arguments);
+      if (const unsigned Block = Warp * WarpSize + kokkosThread();
+          Block < Blocks) {
+        Registers Partial;
+        JoinBlockNumbered(Block, Partial);
+        kokkosJoin(Arguments, Played.Words, Partial.Words);
+      }
+      joinWarp(Arguments, Played, WarpSize);
+      const Registers Result = Played.shuffle(0);
+      if (kokkosThread() % Warps == Warp)
+        Value.assign(Result);
+    }
+    joinWarp(Arguments, Value, Warps);
   }
+  finish(Launch, Arguments, Value);
 }
 
 /// Joins \p Count slots, \p Stride bytes apart, into the first, by halving.
@@ -123,7 +185,8 @@ extern "C" void kokkosRunReduceInMemory(const Grid &Launch,
     for (uint64_t Word = 0; Word < SlotBytes / 8; ++Word)
       reinterpret_cast<uint64_t *>(Mine)[Word] = Local[Word];
 
-  joinInMemory(Arguments, Slots, SlotBytes, BlockSize);
+  joinInMemory(Arguments, Slots, SlotBytes,
+               Launch.Iterations > 0 ? BlockSize : 1);
   if (!isLastBlock(Launch))
     return;
   joinInMemory(Arguments, Launch.Partials, BlockBytes, kokkosBlockCount());

@@ -26,6 +26,10 @@ void kokkosUnlock(const Context &Launch, const void *Address) {
 /// The launch has checked every pointer that is not null.
 void kokkosUnknownCallee(const Context &, const void *) { kokkosTrap(); }
 
+void kokkosOverflow(const Context &Launch) {
+  __atomic_store_n(&Launch.Messages->HasOverflowed, 1, __ATOMIC_RELAXED);
+}
+
 /// How far the device's copy of what \p Address points into is from the host's.
 std::intptr_t kokkosShift(const Context &Launch, const void *Address) {
   const auto At = reinterpret_cast<std::uintptr_t>(Address);

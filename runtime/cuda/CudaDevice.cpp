@@ -1,5 +1,7 @@
 #include "runtime/Device.h"
-#include "runtime/cuda/Driver.h"
+#include "runtime/cuda/Graphs.h"
+
+#include "llvm/Support/FormatVariadic.h"
 
 #include <array>
 #include <cstring>
@@ -13,7 +15,8 @@ namespace {
 
 class CudaDevice final : public Device {
 public:
-  CudaDevice(const Driver &Api, Handle Context, DeviceListener &Runtime);
+  CudaDevice(const Driver &Api, Handle Context, std::string Model,
+             DeviceListener &Runtime);
 
   char *allocate(size_t Bytes) override;
   void release(char *Memory) override { check(api().cuMemFree(Memory)); }
@@ -34,8 +37,12 @@ public:
     check(api().cuFuncGetAttribute(&Threads, MaxThreadsPerBlock, Loaded));
     return Threads;
   }
-  void launch(Stream On, void *Loaded, const LaunchShape &Shape,
-              ArrayRef<char> Parameters, double *Seconds) override;
+  void launch(Stream On, const KernelLaunch &One, double *Seconds) override;
+  void launchAll(Stream On, ArrayRef<KernelLaunch> All) override;
+
+  std::string model() override { return Model; }
+  std::string assemble(const std::string &Compiled) override;
+  void *loadImage(StringRef Image) override;
 
   void waitFor(Stream Waiter, Stream Other) override {
     check(api().cuEventRecord(Crossing, Streams[Other]));
@@ -82,7 +89,9 @@ private:
 
   const Driver Api;
   Handle Context;
+  std::string Model;
   DeviceListener &Runtime;
+  Graphs Replays{Api};
   std::array<Handle, StreamCount> Streams{};
   Handle Crossing = nullptr;
   std::array<Staging, 16> Stagings;
@@ -93,9 +102,9 @@ private:
 
 } // namespace
 
-CudaDevice::CudaDevice(const Driver &Api, Handle Context,
+CudaDevice::CudaDevice(const Driver &Api, Handle Context, std::string Model,
                        DeviceListener &Runtime)
-    : Api(Api), Context(Context), Runtime(Runtime) {
+    : Api(Api), Context(Context), Model(std::move(Model)), Runtime(Runtime) {
   for (Handle &Each : Streams)
     check(api().cuStreamCreate(&Each, StreamNonBlocking));
   Crossing = createEvent(EventDisableTiming);
@@ -164,15 +173,41 @@ void CudaDevice::download(Stream On, char *To, const char *From, size_t Bytes) {
   }
 }
 
-void *CudaDevice::load(const Kernel &Code) {
+void *CudaDevice::loadImage(StringRef Image) {
   Handle Module = nullptr;
-  // Machine code serves one GPU; PTX serves all.
-  if (Code.MachineCode.empty() ||
-      api().cuModuleLoadData(&Module, Code.MachineCode.begin()) != Success)
-    check(api().cuModuleLoadData(&Module, Code.Ptx.begin()));
   Handle Function = nullptr;
+  if (api().cuModuleLoadData(&Module, Image.begin()) == Success)
+    check(Api.cuModuleGetFunction(&Function, Module, EntryName.begin()));
+  return Function;
+}
+
+void *CudaDevice::load(const Kernel &Code) {
+  // Machine code serves one GPU; PTX serves all.
+  Handle Function =
+      Code.MachineCode.empty() ? nullptr : loadImage(Code.MachineCode);
+  if (Function)
+    return Function;
+  Handle Module = nullptr;
+  check(api().cuModuleLoadData(&Module, Code.Ptx.begin()));
   check(Api.cuModuleGetFunction(&Function, Module, EntryName.begin()));
   return Function;
+}
+
+std::string CudaDevice::assemble(const std::string &Compiled) {
+  Handle Linker = nullptr;
+  if (Api.cuCtxSetCurrent(Context) != Success ||
+      Api.cuLinkCreate(0, nullptr, nullptr, &Linker) != Success)
+    return "";
+  char *Code = nullptr;
+  size_t Bytes = 0;
+  std::string Image;
+  if (Api.cuLinkAddData(Linker, InputIsPtx, Compiled.c_str(),
+                        Compiled.size() + 1, "version", 0, nullptr,
+                        nullptr) == Success &&
+      Api.cuLinkComplete(Linker, &Code, &Bytes) == Success)
+    Image.assign(Code, Bytes);
+  Api.cuLinkDestroy(Linker);
+  return Image;
 }
 
 Handle CudaDevice::recordTime(Stream On) {
@@ -195,8 +230,16 @@ void CudaDevice::collectTimes(size_t Keep) {
   }
 }
 
-void CudaDevice::launch(Stream On, void *Loaded, const LaunchShape &Shape,
-                        ArrayRef<char> Parameters, double *Seconds) {
+void CudaDevice::launchAll(Stream On, ArrayRef<KernelLaunch> All) {
+  api();
+  if (Handle Graph = Replays.find(All))
+    check(Api.cuGraphLaunch(Graph, Streams[On]));
+  else
+    Device::launchAll(On, All);
+}
+
+void CudaDevice::launch(Stream On, const KernelLaunch &One, double *Seconds) {
+  const auto &[Loaded, Shape, Parameters] = One;
   Handle Start = Seconds ? recordTime(On) : nullptr;
   const void *OnlyParameter = Parameters.data();
   check(api().cuLaunchKernel(Loaded, Shape.Blocks, 1, 1, Shape.Threads, 1, 1,
@@ -220,6 +263,7 @@ kokkos_clang::createCudaDevice(DeviceListener &Runtime) {
   int Version = 0;
   int Gpu = 0;
   int Generation = 0;
+  int Revision = 0;
   Handle Context = nullptr;
   Result Code = Api->cuInit(0);
   auto Then = [&](auto Function, auto... Arguments) {
@@ -228,6 +272,7 @@ kokkos_clang::createCudaDevice(DeviceListener &Runtime) {
   Then(Api->cuDriverGetVersion, &Version);
   Then(Api->cuDeviceGet, &Gpu, 0);
   Then(Api->cuDeviceGetAttribute, &Generation, ComputeCapabilityMajor, Gpu);
+  Then(Api->cuDeviceGetAttribute, &Revision, ComputeCapabilityMinor, Gpu);
   // Our PTX is version 7.8, for sm_70.
   if (Code == Success && Version < 11080)
     return createStringError("the CUDA driver is older than version 11.8");
@@ -236,5 +281,7 @@ kokkos_clang::createCudaDevice(DeviceListener &Runtime) {
   Then(Api->cuDevicePrimaryCtxRetain, &Context, Gpu);
   if (Code != Success)
     return createStringError("CUDA did not start: " + Api->describe(Code));
-  return std::make_unique<CudaDevice>(*Api, Context, Runtime);
+  return std::make_unique<CudaDevice>(
+      *Api, Context,
+      formatv("sm_{0}{1}, CUDA {2}", Generation, Revision, Version), Runtime);
 }

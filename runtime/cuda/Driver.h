@@ -19,10 +19,22 @@ enum Result : int { // NOLINT(performance-enum-size)
   NotReady = 600,
 };
 inline constexpr int ComputeCapabilityMajor = 75;
+inline constexpr int ComputeCapabilityMinor = 76;
 inline constexpr int MaxThreadsPerBlock = 0;
+inline constexpr int InputIsPtx = 1;
 inline constexpr unsigned StreamNonBlocking = 1;
 inline constexpr unsigned EventDisableTiming = 2;
 inline constexpr unsigned HostAllocDeviceMap = 2;
+
+/// CUDA_KERNEL_NODE_PARAMS_v1.
+struct KernelNode {
+  Handle Function;
+  unsigned Blocks[3];
+  unsigned Threads[3];
+  unsigned SharedBytes;
+  const void **Parameters;
+  void **Extra;
+};
 
 // FUNCTION(name, the suffix of its current version, parameters)
 #define KOKKOS_CLANG_CUDA_FUNCTIONS(FUNCTION)                                  \
@@ -47,6 +59,22 @@ inline constexpr unsigned HostAllocDeviceMap = 2;
   FUNCTION(cuLaunchKernel, "",                                                 \
            (Handle, unsigned, unsigned, unsigned, unsigned, unsigned,          \
             unsigned, unsigned, Handle, const void **, void **))               \
+  FUNCTION(cuLinkCreate, "_v2", (unsigned, int *, void **, Handle *))          \
+  FUNCTION(cuLinkAddData, "_v2",                                               \
+           (Handle, int, const void *, size_t, const char *, unsigned, int *,  \
+            void **))                                                          \
+  FUNCTION(cuLinkComplete, "", (Handle, char **, size_t *))                    \
+  FUNCTION(cuLinkDestroy, "", (Handle))                                        \
+  FUNCTION(cuGraphCreate, "", (Handle *, unsigned))                            \
+  FUNCTION(cuGraphAddKernelNode, "",                                           \
+           (Handle *, Handle, const Handle *, size_t, const KernelNode *))     \
+  FUNCTION(cuGraphInstantiateWithFlags, "",                                    \
+           (Handle *, Handle, unsigned long long))                             \
+  FUNCTION(cuGraphExecKernelNodeSetParams, "",                                 \
+           (Handle, Handle, const KernelNode *))                               \
+  FUNCTION(cuGraphLaunch, "", (Handle, Handle))                                \
+  FUNCTION(cuGraphExecDestroy, "", (Handle))                                   \
+  FUNCTION(cuGraphDestroy, "", (Handle))                                       \
   FUNCTION(cuStreamCreate, "", (Handle *, unsigned))                           \
   FUNCTION(cuStreamQuery, "", (Handle))                                        \
   FUNCTION(cuStreamSynchronize, "", (Handle))                                  \

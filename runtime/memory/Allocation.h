@@ -19,6 +19,9 @@ struct Allocation {
   size_t Bytes;
   /// Null until a kernel needs it.
   char *DeviceData = nullptr;
+  /// Other storage of the same size, for a kernel that reads the old values as
+  /// it writes the new. The two change places when deferred work is enqueued.
+  char *Spare = nullptr;
   PageStates Pages;
   /// The inner offsets at which one mapping may end and another begin. Pages in
   /// the same state need not merge again.
@@ -51,6 +54,10 @@ struct Region {
 
   explicit operator bool() const { return Owner != nullptr; }
   char *host() const { return Owner->Data + Bytes.Begin; }
+  Range addresses() const {
+    const auto Start = reinterpret_cast<size_t>(host());
+    return {Start, Start + Bytes.size()};
+  }
   char *device() const { return Owner->DeviceData + Bytes.Begin; }
   size_t bytesIn(State Is) const { return Owner->Pages.bytesIn(Is, Bytes); }
 };

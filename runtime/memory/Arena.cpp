@@ -185,6 +185,7 @@ void Arena::free(char *Data) {
     SlabsWithRoom[Owner.SlotBytes].insert(Owner.Data);
     return;
   }
+  Mover.abandon(Owner);
   LiveBytes -= mappedBytes(Owner);
   PooledBytes += mappedBytes(Owner);
   Owner.Holds = Owner.Faults = Owner.RoundTrips = 0;
@@ -227,8 +228,14 @@ Region Arena::regionAt(const void *Address, size_t Bytes) {
 bool Arena::placeOnDevice(Allocation &Owner) {
   if (Mover.addToDevice(Owner))
     return true;
-  shrinkPool(0, 0);
+  makeRoom();
   return Mover.addToDevice(Owner);
+}
+
+void Arena::makeRoom() {
+  shrinkPool(0, 0);
+  for (auto &[Data, Owner] : Live)
+    Mover.releaseSpare(Owner);
 }
 
 void Arena::bringAllHome() {

@@ -48,6 +48,9 @@ public:
   /// Gives \p Owner its device copy. Returns false if the device is full.
   bool placeOnDevice(Allocation &Owner);
 
+  /// Gives back the device memory that holds no data.
+  void makeRoom();
+
   /// Brings everything home, as before a fork.
   void bringAllHome();
   void stopGuarding() { Guards = false; }

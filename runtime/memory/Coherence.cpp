@@ -64,22 +64,36 @@ void Coherence::discard(Region Pages, Allow Access) {
   noteMapped(Pages);
 }
 
-bool Coherence::addToDevice(Allocation &Owner) {
-  if (Owner.DeviceData)
+bool Coherence::allocate(const Allocation &Owner, char *&Storage) {
+  if (Storage)
     return true;
   char *Memory =
       Queue.device().allocate(Owner.whole().pages().End + 2 * DevicePadding);
-  Owner.DeviceData = Memory ? Memory + DevicePadding : nullptr;
+  Storage = Memory ? Memory + DevicePadding : nullptr;
   return Memory != nullptr;
 }
 
-void Coherence::retire(Allocation &Owner) {
-  discard(allPages(Owner), Allow::Writing);
-  if (!Owner.DeviceData || !hasDevice())
+void Coherence::release(const Allocation &Owner, char *&Storage) {
+  if (!Storage || !hasDevice())
     return;
   Queue.finish(Owner.Uses);
-  Queue.device().release(std::exchange(Owner.DeviceData, nullptr) -
-                         DevicePadding);
+  Queue.device().release(std::exchange(Storage, nullptr) - DevicePadding);
+}
+
+bool Coherence::addToDevice(Allocation &Owner) {
+  return allocate(Owner, Owner.DeviceData);
+}
+
+bool Coherence::addSpare(Allocation &Owner) {
+  return allocate(Owner, Owner.Spare);
+}
+
+void Coherence::releaseSpare(Allocation &Owner) { release(Owner, Owner.Spare); }
+
+void Coherence::retire(Allocation &Owner) {
+  discard(allPages(Owner), Allow::Writing);
+  release(Owner, Owner.DeviceData);
+  releaseSpare(Owner);
 }
 
 void Coherence::upload(Region To, const char *From, Stream On) {
@@ -88,6 +102,7 @@ void Coherence::upload(Region To, const char *From, Stream On) {
 }
 
 void Coherence::download(char *To, Region From) {
+  Queue.catchUp();
   downloadStaged(From.Owner->Uses.Writer, To, From.device(), From.Bytes.size());
 }
 
@@ -115,8 +130,7 @@ void Coherence::toDevice(Region Part, Stream On) {
       upload(Data, Data.host(), On);
       Owner.Pages.set(Bytes, State::Shared);
     } else if (Is == State::Zero) {
-      Queue.write(On, Owner.Uses);
-      Queue.device().zero(On, Data.device(), Bytes.size());
+      Later.zero(Data);
       Owner.Pages.set(Bytes, State::Device);
     }
   }
@@ -152,6 +166,8 @@ void Coherence::deviceWrites(Region Part) {
 
 void Coherence::forget(Region Part, State Becomes) {
   const Region Pages{Part.Owner, Part.Bytes.pages()};
+  if (Becomes == State::Zero)
+    Later.forget(Pages);
   if (bytesOnHost(Pages) > 0)
     discard(Pages, Allow::Nothing);
   if (Pages.bytesIn(Becomes) < Pages.Bytes.size())

@@ -4,6 +4,7 @@
 #include "runtime/Profile.h"
 #include "runtime/memory/Allocation.h"
 #include "runtime/memory/HostPages.h"
+#include "runtime/schedule/Backlog.h"
 
 namespace kokkos_clang {
 
@@ -11,12 +12,17 @@ namespace kokkos_clang {
 /// each change needs. The host can touch a page only as its state allows.
 class Coherence {
 public:
-  Coherence(Streams &Queue, Profile &Counts) : Queue(Queue), Counts(Counts) {}
+  Coherence(Streams &Queue, Backlog &Later, Profile &Counts)
+      : Queue(Queue), Later(Later), Counts(Counts) {}
 
   bool hasDevice() const { return Queue.hasDevice(); }
 
   /// Returns false if the device is full.
   bool addToDevice(Allocation &Owner);
+  bool addSpare(Allocation &Owner);
+  void releaseSpare(Allocation &Owner);
+  /// Notes that nothing will read what \p Owner holds.
+  void abandon(Allocation &Owner) { Later.forget({&Owner, Owner.whole()}); }
   /// Gives back the device copy and the pages, and leaves the addresses open.
   void retire(Allocation &Owner);
 
@@ -49,6 +55,8 @@ public:
   void downloadStaged(Stream On, char *To, const char *From, size_t Bytes);
 
 private:
+  bool allocate(const Allocation &Owner, char *&Storage);
+  void release(const Allocation &Owner, char *&Storage);
   Range pagesToMove(Region Part) const;
   void countReturn(Region Pages, State Is, bool ToWrite);
   /// Brings all of \p Owner home as one mapping.
@@ -61,6 +69,7 @@ private:
   void noteMapped(Region Pages);
 
   Streams &Queue;
+  Backlog &Later;
   Profile &Counts;
   /// Over all allocations.
   size_t SeamCount = 0;

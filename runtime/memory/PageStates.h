@@ -21,6 +21,10 @@ struct Range {
   Range within(Range Limits) const {
     return {std::max(Begin, Limits.Begin), std::min(End, Limits.End)};
   }
+  bool overlaps(Range Other) const { return !within(Other).empty(); }
+  bool contains(Range Other) const {
+    return Begin <= Other.Begin && Other.End <= End;
+  }
   Range hull(Range Other) const {
     if (empty() || Other.empty())
       return empty() ? Other : *this;

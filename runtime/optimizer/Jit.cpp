@@ -2,7 +2,9 @@
 
 #include "llvm/Link.h"
 #include "llvm/LowerToDevice.h"
+#include "llvm/LowerToPtx.h"
 #include "llvm/Optimizer.h"
+#include "llvm/fusion/Version.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
@@ -31,6 +33,8 @@ private:
 } // namespace
 
 Error SimCompiler::start(ArrayRef<Primitive> Primitives) {
+  // Registering targets is not safe in two threads at once.
+  createPtxMachine();
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
   Expected<JITTargetMachineBuilder> Host =
@@ -93,6 +97,19 @@ SimEntry *kokkosClangCompileForSim(const Kernel &Code,
   return nullptr;
 }
 
+void kokkosClangCompileVersion(const Recipe &Wanted, bool ForGpu,
+                               std::string &Code) {
+  Code = compileVersion(Wanted, ForGpu);
+}
+
+/// The process may exit while another thread is compiling, so this library's
+/// static objects are never destroyed.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::visibility("hidden")]] int __cxa_atexit(void (*)(void *),
+                                                          void *, void *) {
+  return 0;
+}
+
 Kernel *kokkosClangFinish(const Kernel &Unfinished,
                           ArrayRef<const void *> Callees,
                           const LinkUnit *(*FindExport)(const void *),
@@ -109,6 +126,7 @@ Kernel *kokkosClangFinish(const Kernel &Unfinished,
                     .Globals = Linked->Globals,
                     .Sources = IR.Sources,
                     .Pieces = IR.Pieces,
+                    .Integers = IR.Integers,
                     .Roots = IR.Roots,
                     .Nodes = IR.Nodes,
                     .Accesses = IR.Accesses,

@@ -4,6 +4,7 @@
 #define KOKKOS_CLANG_RUNTIME_OPTIMIZER_JIT_H
 
 #include "common/Kernel.h"
+#include "common/Recipe.h"
 
 #include "llvm/Support/Error.h"
 
@@ -12,10 +13,12 @@
 
 namespace kokkos_clang {
 
+inline constexpr const char *JitLibrary = "libkokkos-clang-jit.so";
+
 /// One of the functions below, from the library, which is loaded at first need.
 template <class Function>
 llvm::Expected<Function *> loadFromJit(const char *Name) {
-  void *Library = dlopen("libkokkos-clang-jit.so", RTLD_NOW);
+  void *Library = dlopen(JitLibrary, RTLD_NOW);
   if (void *Found = Library ? dlsym(Library, Name) : nullptr)
     return reinterpret_cast<Function *>(Found);
   return llvm::createStringError(dlerror());
@@ -38,6 +41,11 @@ extern "C" __attribute__((visibility("default"))) kokkos_clang::SimEntry *
 kokkosClangCompileForSim(const kokkos_clang::Kernel &Code,
                          llvm::ArrayRef<kokkos_clang::Primitive> Primitives,
                          std::string &Error);
+
+/// See llvm/fusion/Version.h. Any thread may call this, at any time.
+extern "C" __attribute__((visibility("default"))) void
+kokkosClangCompileVersion(const kokkos_clang::Recipe &Wanted, bool ForGpu,
+                          std::string &Code);
 
 /// Links a kernel with what it calls, and compiles it; see llvm/Link.h. The
 /// result is never freed.

@@ -32,8 +32,7 @@ bool Arguments::wereCopiedFrom(Range Addresses) const {
 }
 
 std::int64_t Arguments::integer(const Node &Argument) const {
-  std::uint64_t Bits = 0;
-  std::memcpy(&Bits, &Bytes[Argument.Value],
-              llvm::divideCeil(Argument.Width, 8));
-  return llvm::SignExtend64(Bits, Argument.Width);
+  return llvm::SignExtend64(bits({std::uint32_t(Argument.Value),
+                                  llvm::divideCeil(Argument.Width, 8U)}),
+                            Argument.Width);
 }

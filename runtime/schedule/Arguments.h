@@ -23,6 +23,11 @@ public:
   llvm::ArrayRef<char> bytes() const { return Bytes; }
 
   std::int64_t integer(const Node &Argument) const;
+  std::uint64_t bits(Integer Which) const {
+    std::uint64_t Bits = 0;
+    std::memcpy(&Bits, &Bytes[Which.Offset], Which.Bytes);
+    return Bits;
+  }
 
   char *pointer(std::uint32_t Offset) const {
     char *Pointer = nullptr;

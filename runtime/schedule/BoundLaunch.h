@@ -1,6 +1,7 @@
 #ifndef KOKKOS_CLANG_RUNTIME_SCHEDULE_BOUNDLAUNCH_H
 #define KOKKOS_CLANG_RUNTIME_SCHEDULE_BOUNDLAUNCH_H
 
+#include "runtime/Profile.h"
 #include "runtime/memory/Allocation.h"
 #include "runtime/schedule/Shapes.h"
 #include "runtime/schedule/Staging.h"
@@ -18,10 +19,11 @@ using CalleeCheck = llvm::function_ref<bool(llvm::ArrayRef<const void *>)>;
 struct BoundLaunch {
   explicit BoundLaunch(const Launch &Call) : Call(Call) {}
 
-  const Launch &Call;
+  /// Its label, its closure and its result are gone once it has been deferred.
+  Launch Call;
   CalleeCheck CanCall;
   Arguments Values;
-  const Plan *Planned = nullptr;
+  std::shared_ptr<const Plan> Planned;
   Layout Laid;
   /// By target of the plan; null for memory that is staged.
   llvm::SmallVector<Allocation *, 8> Owners;
@@ -29,10 +31,15 @@ struct BoundLaunch {
   /// Where a reduction's result goes, if that is a View.
   Region ResultView;
   Stream On = 0;
+  /// Null unless there is a profile.
+  Profile::Row *Counted = nullptr;
 
   /// Handed over once the lock is free: the program's memory can fault.
   llvm::SmallVector<char, 64> Result;
   std::string Output;
+
+  const KernelTraits &traits() const { return *Call.Code->Traits; }
+  bool hasHostResult() const { return Call.Result && !ResultView; }
 
   /// Calls \p Visit with each allocation that it touches, and its footprint
   /// there.

@@ -26,13 +26,10 @@ Stream Copies::beginWrite(Region To, Region From) {
   if (From)
     Dependences.add(From.Owner->Uses, false);
   const Stream On = Dependences.take(true);
-  if (From) {
+  if (From)
     Mover.toDevice(From, On);
-    Queue.read(On, From.Owner->Uses);
-  }
   Mover.edgesToDevice(To, On);
   Mover.deviceWrites(To);
-  Queue.write(On, To.Owner->Uses);
   return On;
 }
 
@@ -46,7 +43,8 @@ bool Copies::zero(Region To) {
     return true;
   }
   if (isOnDevice(To) && canWriteOnDevice(To)) {
-    Queue.device().zero(beginWrite(To), To.device(), To.Bytes.size());
+    beginWrite(To);
+    Later.zero(To);
     return true;
   }
   Mover.toHost(To, /*ToWrite=*/true);
@@ -88,8 +86,8 @@ bool Copies::copy(char *To, const char *From, size_t Bytes) {
       return true;
     }
     if (mayLeaveHost(Source) && Views.placeOnDevice(*Source.Owner)) {
-      Queue.device().copy(beginWrite(Target, Source), Target.device(),
-                          Source.device(), Bytes);
+      beginWrite(Target, Source);
+      Later.copy(Target, Source);
       return true;
     }
   }

@@ -10,21 +10,23 @@ namespace kokkos_clang {
 /// is the host, having brought the data there for the caller to do the work.
 class Copies {
 public:
-  Copies(Arena &Views, Coherence &Mover, Streams &Queue)
-      : Views(Views), Mover(Mover), Queue(Queue) {}
+  Copies(Arena &Views, Coherence &Mover, Streams &Queue, Backlog &Later)
+      : Views(Views), Mover(Mover), Queue(Queue), Later(Later) {}
 
   bool zero(char *To, size_t Bytes);
   bool copy(char *To, const char *From, size_t Bytes);
 
 private:
   bool canWriteOnDevice(Region To);
-  /// Readies the device's copy of \p To for overwriting; returns the stream.
+  /// Readies the device's copy of \p To for overwriting; returns the stream
+  /// that any uploads took.
   Stream beginWrite(Region To, Region From = {});
   bool zero(Region To);
 
   Arena &Views;
   Coherence &Mover;
   Streams &Queue;
+  Backlog &Later;
 };
 
 } // namespace kokkos_clang

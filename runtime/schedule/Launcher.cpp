@@ -25,20 +25,28 @@ struct Launcher::Offsets {
     Partials = take(Laid.PartialBytes);
     TeamValues = take(Laid.TeamValueCount * Bound.Call.ValueBytes);
     FarScratch = take(Laid.FarScratchBytes);
+    Backup = take(0);
+    if (Traits.MayOverflow)
+      Bound.forEachFootprint([&](const Allocation &, const Footprint &Touched) {
+        take(Touched.Changed.size());
+      });
   }
 
   size_t take(size_t Bytes) {
-    return std::exchange(End, alignTo(End + Bytes, 256));
+    return std::exchange(End, alignTo(End + Bytes, Alignment));
   }
 
+  static constexpr size_t Alignment = 256;
   size_t End = 0;
-  size_t Arguments, Translations, Staged, Partials, TeamValues, FarScratch;
+  size_t Arguments, Translations, Staged, Partials, TeamValues, FarScratch,
+      Backup;
 };
 
 KernelState &Launcher::stateOf(Kernel &Code) {
   if (!Code.State) {
     Code.State = &States.emplace_back();
     Code.State->Location = Code.Location;
+    Code.State->Integers.resize(Code.Integers.size());
   }
   return *Code.State;
 }
@@ -51,6 +59,7 @@ bool Launcher::grow(Workspace &Space, size_t Bytes, Stream On) {
   char *Larger = Gpu.allocate(Bytes);
   if (!Larger)
     return false;
+  Queue.catchUp();
   if (Space.Memory) {
     Queue.finish(On);
     Gpu.release(Space.Memory);
@@ -61,26 +70,51 @@ bool Launcher::grow(Workspace &Space, size_t Bytes, Stream On) {
   return true;
 }
 
-Stream Launcher::chooseStream(const BoundLaunch &Bound) {
-  Streams::Choice Dependences(Queue);
-  size_t Uploaded = 0;
-  Bound.forEachFootprint(
-      [&](const Allocation &Owner, const Footprint &Touched) {
-        Dependences.add(Owner.Uses, !Touched.Changed.empty());
-        Uploaded += Owner.Pages.bytesIn(State::Host, Touched.Read);
-      });
+Stream Launcher::chooseStream(ArrayRef<const Step *> Group) {
   // A kernel whose iterations are short is either short itself or fills the
   // GPU. Sim always overlaps, to put the dependences to the test.
   constexpr double LongIteration = 200;
   constexpr size_t LongUpload = 256 << 10;
-  return Dependences.take(Bound.Planned->Instructions >= LongIteration ||
-                          Uploaded >= LongUpload ||
-                          Chosen.Wanted == Target::Sim);
+  bool IsLong = Chosen.Wanted == Target::Sim;
+  Streams::Choice Dependences(Queue);
+  for (const Step *Each : Group) {
+    Each->forEachUse([&](const Allocation &Owner, bool Changes) {
+      Dependences.add(Owner.Uses, Changes);
+      IsLong |= Owner.Pages.bytesIn(State::Host, Owner.whole()) >= LongUpload;
+    });
+    IsLong |=
+        Each->Bound && Each->Bound->Planned->Instructions >= LongIteration;
+  }
+  return Dependences.take(IsLong);
+}
+
+Stream Launcher::announce(ArrayRef<const Step *> Group) {
+  Queue.catchUp();
+  const BoundLaunch *Last = Group.back()->Bound;
+  // Its room in a workspace is on the stream that it was given at first.
+  const bool HasRoom = Last && (Last->traits().ThePattern != Pattern::For ||
+                                Offsets(*Last).End > Offsets::Alignment);
+  const Stream On = HasRoom ? Last->On : chooseStream(Group);
+  Pending.turnTo(On);
+  for (const Step *Each : Group) {
+    Each->forEachUse([&](Allocation &Owner, bool Changes) {
+      Changes ? Queue.write(On, Owner.Uses) : Queue.read(On, Owner.Uses);
+    });
+    if (BoundLaunch *Bound = Each->Bound) {
+      Bound->On = On;
+      Bound->Call.Code->State->Launched[On] = Queue.begin(On);
+    }
+  }
+  Counts.Launches +=
+      any_of(Group, [](const Step *Each) { return Each->Bound; });
+  return On;
 }
 
 Reason Launcher::reserve(BoundLaunch &Bound) {
   Kernel &Code = *Bound.Call.Code;
   KernelState &Notes = stateOf(Code);
+  if (Notes.RecursesDeeply)
+    return Reason::Recursion;
   if (!Notes.Loaded)
     Notes.Loaded = Queue.device().load(Code);
   if (const unsigned Threads = Bound.Laid.Shape.Threads;
@@ -93,7 +127,11 @@ Reason Launcher::reserve(BoundLaunch &Bound) {
   Bound.forEachFootprint([&](Allocation &Owner, const Footprint &) {
     Fits = Fits && Views.placeOnDevice(Owner);
   });
-  const Stream On = Bound.On = chooseStream(Bound);
+  const Step Alone{Step::Kernel, &Bound};
+  const Stream On = Bound.On = chooseStream(&Alone);
+  if (const StringRef Label = labelOf(Bound.Call.Label, Code);
+      Label != Notes.Label)
+    Notes.Label = Label;
   if (Code.Traits->UsesLocks && !Locks.Memory) {
     Fits = Fits && grow(Locks, LockCount * sizeof(std::uint32_t), On);
     Queue.finish(On);
@@ -118,10 +156,8 @@ void Launcher::moveData(const BoundLaunch &Bound) {
   });
   // Only now: one root may read what another overwrites.
   Bound.forEachFootprint([&](Allocation &Owner, const Footprint &Touched) {
-    if (Touched.Changed.empty())
-      return Queue.read(On, Owner.Uses);
-    Queue.write(On, Owner.Uses);
-    Mover.deviceWrites({&Owner, Touched.Changed});
+    if (!Touched.Changed.empty())
+      Mover.deviceWrites({&Owner, Touched.Changed});
   });
 }
 
@@ -163,24 +199,29 @@ std::vector<Translation> Launcher::bindPointers(BoundLaunch &Bound,
   return Table;
 }
 
-void Launcher::bindContext(BoundLaunch &Bound, const Offsets &At,
-                           size_t Translations) {
+void Launcher::bindContext(BoundLaunch &Bound, size_t Translations) {
   const KernelTraits &Traits = *Bound.Call.Code->Traits;
   if (Traits.ContextOffset == KernelTraits::NoContext)
     return;
   if (Traits.SendsMessages && !Box)
     Box =
         static_cast<Mailbox *>(Queue.device().allocateMapped(sizeof(Mailbox)));
+  const Offsets At(Bound);
   char *Space = Workspaces[Bound.On].Memory;
-  Bound.Laid.Team.FarScratch = Space + At.FarScratch;
-  Bound.Values.set(
-      Traits.ContextOffset,
-      Context{Box, reinterpret_cast<std::uint32_t *>(Locks.Memory),
-              reinterpret_cast<Translation *>(Space + At.Translations),
-              Translations, Bound.Laid.Team});
+  if (Bound.Laid.FarScratchBytes)
+    Bound.Laid.Team.FarScratch = Space + At.FarScratch;
+  Bound.Values.set(Traits.ContextOffset,
+                   Context{Box, reinterpret_cast<std::uint32_t *>(Locks.Memory),
+                           Translations ? reinterpret_cast<Translation *>(
+                                              Space + At.Translations)
+                                        : nullptr,
+                           Translations, Bound.Laid.Team});
 }
 
-void Launcher::bindValues(BoundLaunch &Bound, const Offsets &At) {
+void Launcher::bindValues(BoundLaunch &Bound) {
+  if (Bound.traits().ThePattern == Pattern::For)
+    return;
+  const Offsets At(Bound);
   char *Space = Workspaces[Bound.On].Memory;
   Grid &Parameters = Bound.Laid.Parameters;
   Parameters.FinishedBlocks = reinterpret_cast<std::uint32_t *>(Space);
@@ -189,8 +230,10 @@ void Launcher::bindValues(BoundLaunch &Bound, const Offsets &At) {
   if (Bound.Laid.ScanBytes > 0) {
     const Workspace &Totals = ScanTotals[Bound.On];
     // Once the epochs have gone round, an old one could be taken for new.
-    while ((Parameters.Epoch = ++Epochs[Bound.On]) == 0)
+    while ((Parameters.Epoch = ++Epochs[Bound.On]) == 0) {
+      submit();
       Queue.device().zero(Bound.On, Totals.Memory, Totals.Bytes);
+    }
     Parameters.Totals = reinterpret_cast<std::uint64_t *>(Totals.Memory);
   }
   if (Bound.ResultView) {
@@ -205,33 +248,16 @@ void Launcher::bindValues(BoundLaunch &Bound, const Offsets &At) {
   }
 }
 
-void Launcher::await(BoundLaunch &Bound, char *Staged) {
-  Device &Gpu = Queue.device();
-  const KernelTraits &Traits = *Bound.Call.Code->Traits;
-  // Its output must come before whatever the host prints next.
-  if (Traits.Prints) {
-    while (!Gpu.isIdle(Bound.On))
-      readMailbox();
-    readMailbox();
-    Bound.Output = std::exchange(Printed, {});
-  }
-  if (Bound.Staged.isChanged())
-    Mover.downloadStaged(Bound.On, Bound.Staged.after(), Staged,
-                         Bound.Staged.buffer().size());
-  if (Chosen.Synchronous || Traits.Prints)
-    Queue.finish(Bound.On);
-  if (!Bound.Laid.Parameters.ResultIsReady)
-    return;
-
+void Launcher::awaitResult(BoundLaunch &Bound) {
   // Watching the flag is quicker than asking the driver, but only the driver
   // knows of a failure.
   constexpr unsigned LooksPerQuery = 1 << 14;
   const std::atomic_ref IsReady(HostResult->IsReady);
   for (unsigned Looks = 1; !IsReady.load(std::memory_order_acquire); ++Looks)
     if (Looks % LooksPerQuery == 0 || Chosen.Wanted == Target::Sim)
-      Gpu.isIdle(Bound.On);
+      Queue.device().isIdle(Bound.On);
   // A scan has its total while other blocks are still at work.
-  if (Traits.ThePattern == Pattern::Reduce)
+  if (Bound.traits().ThePattern == Pattern::Reduce)
     Queue.noteIdle(Bound.On);
   Bound.Result.assign(HostResult->Value,
                       HostResult->Value + Bound.Call.ValueBytes);
@@ -242,45 +268,102 @@ template <class T> static ArrayRef<char> bytesOf(ArrayRef<T> Objects) {
           Objects.size() * sizeof(T)};
 }
 
-void Launcher::launch(BoundLaunch &Bound, double *Seconds) {
+void Launcher::run(Stream On, void *Loaded, const Layout &Laid,
+                   ArrayRef<char> Values, double *Seconds) {
+  Pending.turnTo(On);
+  Pending.add(Loaded, Laid.Shape, Laid.Parameters, Values, Seconds);
+  if (!Laid.JoinShape.Cooperates)
+    return;
+  Grid Join = Laid.Parameters;
+  Join.Iterations = Laid.TeamValueCount;
+  Join.JoinsTeams = true;
+  Pending.add(Loaded, Laid.JoinShape, Join, Values, Seconds);
+}
+
+void Launcher::enqueueKernel(BoundLaunch &Bound) {
   const Kernel &Code = *Bound.Call.Code;
-  KernelState &Notes = *Code.State;
   Device &Gpu = Queue.device();
   const Stream On = Bound.On;
   const Offsets At(Bound);
   char *Space = Workspaces[On].Memory;
 
-  moveData(Bound);
-  const std::vector<Translation> Table = bindPointers(Bound, Space + At.Staged);
-  bindContext(Bound, At, Table.size());
-  bindValues(Bound, At);
-  Mover.uploadStaged(On, Space + At.Staged, Bound.Staged.buffer());
-  Gpu.upload(On, Space + At.Translations, bytesOf(ArrayRef(Table)).data(),
-             Table.size() * sizeof(Translation));
+  const ArrayRef<char> Staged = Bound.Staged.buffer();
+  const std::vector<Translation> Table =
+      bindPointers(Bound, Staged.empty() ? nullptr : Space + At.Staged);
+  bindContext(Bound, Table.size());
+  bindValues(Bound);
+  // A call with anything to upload is not deferred, so nothing is pending.
+  if (!Staged.empty())
+    Mover.uploadStaged(On, Space + At.Staged, Staged);
+  if (!Table.empty())
+    Gpu.upload(On, Space + At.Translations, bytesOf(ArrayRef(Table)).data(),
+               Table.size() * sizeof(Translation));
   ArrayRef<char> Values = Bound.Values.bytes();
-  char *Uploaded = Space + At.Arguments;
+  char *Uploaded = nullptr;
   if (!passesArgumentsInline(*Code.Traits)) {
+    Uploaded = Space + At.Arguments;
     Gpu.upload(On, Uploaded, Values.data(), Values.size());
     Values = bytesOf(ArrayRef(Uploaded));
   }
+  if (Code.Traits->MayOverflow)
+    copyChanged(Bound, /*Restores=*/false);
+  run(On, Code.State->Loaded, Bound.Laid, Values,
+      Bound.Counted ? &Bound.Counted->Seconds : nullptr);
+}
 
-  Notes.Label = labelOf(Bound.Call.Label, Code);
-  Notes.Launched[On] = Queue.begin(On);
-  auto Run = [&](const Grid &Parameters, const LaunchShape &Shape) {
-    SmallVector<char, 1024> All(bytesOf(ArrayRef(Parameters)));
-    append_range(All, Values);
-    if (Shape.Blocks > 0)
-      Gpu.launch(On, Notes.Loaded, Shape, All, Seconds);
-  };
-  Run(Bound.Laid.Parameters, Bound.Laid.Shape);
-  if (Code.Traits->TheDomain == Domain::Team &&
-      Code.Traits->ThePattern == Pattern::Reduce) {
-    Grid Join = Bound.Laid.Parameters;
-    Join.Iterations = Bound.Laid.TeamValueCount;
-    Join.JoinsTeams = true;
-    Run(Join, Bound.Laid.JoinShape);
+void Launcher::enqueue(const Step &Work) {
+  if (Work.TheKind == Step::Forget)
+    return;
+  const Stream On = announce(&Work);
+  if (Work.Bound)
+    return enqueueKernel(*Work.Bound);
+  submit();
+  if (Work.From)
+    Queue.device().copy(On, Work.To.device(), Work.From.device(),
+                        Work.To.Bytes.size());
+  else
+    Queue.device().zero(On, Work.To.device(), Work.To.Bytes.size());
+}
+
+/// Saves all that a launch may change in its workspace, or puts that back.
+void Launcher::copyChanged(const BoundLaunch &Bound, bool Restores) {
+  char *Backup = Workspaces[Bound.On].Memory + Offsets(Bound).Backup;
+  Bound.forEachFootprint([&](Allocation &Owner, const Footprint &Touched) {
+    if (Touched.Changed.empty())
+      return;
+    char *Data = Region{&Owner, Touched.Changed}.device();
+    Queue.device().copy(Bound.On, Restores ? Data : Backup,
+                        Restores ? Backup : Data, Touched.Changed.size());
+    Backup += Touched.Changed.size();
+  });
+}
+
+bool Launcher::launch(BoundLaunch &Bound) {
+  const KernelTraits &Traits = Bound.traits();
+  enqueue({Step::Kernel, &Bound});
+  submit();
+  // Its output must come before whatever the host prints next.
+  if (Traits.Prints) {
+    while (!Queue.device().isIdle(Bound.On))
+      readMailbox();
+    readMailbox();
   }
-  await(Bound, Space + At.Staged);
+  std::string Output = std::exchange(Printed, {});
+  if (Chosen.Synchronous || Traits.Prints || Traits.MayOverflow)
+    Queue.finish(Bound.On);
+  if (Traits.MayOverflow && std::exchange(Box->HasOverflowed, 0)) {
+    Queue.begin(Bound.On);
+    copyChanged(Bound, /*Restores=*/true);
+    Queue.finish(Bound.On);
+    Bound.Call.Code->State->RecursesDeeply = true;
+    return false;
+  }
+  Bound.Output = std::move(Output);
+  if (Bound.Staged.isChanged())
+    Mover.downloadStaged(Bound.On, Bound.Staged.after(),
+                         Workspaces[Bound.On].Memory + Offsets(Bound).Staged,
+                         Bound.Staged.buffer().size());
+  return true;
 }
 
 std::string Launcher::kernelsInFlight() const {

@@ -4,40 +4,48 @@
 #include "runtime/Settings.h"
 #include "runtime/memory/Arena.h"
 #include "runtime/memory/Coherence.h"
-#include "runtime/schedule/BoundLaunch.h"
-#include "runtime/schedule/Finisher.h"
+#include "runtime/schedule/Batch.h"
+#include "runtime/schedule/KernelState.h"
+#include "runtime/schedule/Step.h"
 
 #include <deque>
 
 namespace kokkos_clang {
-
-/// The runtime's notes on one kernel.
-struct KernelState {
-  PlanCache Plans;
-  Finisher Versions;
-  /// Of its calls before it was finished.
-  double IterationsSeen = 0;
-  void *Loaded = nullptr;
-  // For naming it after a failure.
-  std::string Label;
-  std::string Location;
-  TicketsByStream Launched{};
-};
 
 /// Puts resolved calls on the device: moves their data, and enqueues them
 /// behind what they depend on.
 class Launcher final : public DeviceListener {
 public:
   Launcher(const Settings &Chosen, Arena &Views, Coherence &Mover,
-           Streams &Queue)
-      : Chosen(Chosen), Views(Views), Mover(Mover), Queue(Queue) {}
+           Streams &Queue, Profile &Counts)
+      : Chosen(Chosen), Views(Views), Mover(Mover), Queue(Queue),
+        Counts(Counts) {}
 
   KernelState &stateOf(Kernel &Code);
 
   /// Gets the code and memory that the call needs. Nothing has moved if this
   /// fails.
   Reason reserve(BoundLaunch &Bound);
-  void launch(BoundLaunch &Bound, double *Seconds);
+  void moveData(const BoundLaunch &Bound);
+  /// For a call that is not deferred. Returns false if it has been undone,
+  /// having overflowed its stack.
+  bool launch(BoundLaunch &Bound);
+  void awaitResult(BoundLaunch &Bound);
+
+  // These gather launches until they are submitted.
+
+  /// Enqueues \p Work as it was written.
+  void enqueue(const Step &Work);
+  /// Picks the stream for \p Group, which will run as one, and makes that wait
+  /// for what it depends on.
+  Stream announce(llvm::ArrayRef<const Step *> Group);
+  /// Puts in the arguments and the Grid what is not the program's.
+  void bindContext(BoundLaunch &Bound, size_t Translations = 0);
+  void bindValues(BoundLaunch &Bound);
+  /// Two launches for a reduction over teams, and otherwise one.
+  void run(Stream On, void *Loaded, const Layout &Laid,
+           llvm::ArrayRef<char> Values, double *Seconds);
+  void submit() { Pending.submit(); }
 
   [[noreturn]] void deviceFailed(const llvm::Twine &What) override;
   void readMailbox() override;
@@ -55,18 +63,18 @@ private:
   struct Offsets;
 
   bool grow(Workspace &Space, size_t Bytes, Stream On);
-  Stream chooseStream(const BoundLaunch &Bound);
-  void moveData(const BoundLaunch &Bound);
+  Stream chooseStream(llvm::ArrayRef<const Step *> Group);
   std::vector<Translation> bindPointers(BoundLaunch &Bound, char *Staged);
-  void bindContext(BoundLaunch &Bound, const Offsets &At, size_t Translations);
-  void bindValues(BoundLaunch &Bound, const Offsets &At);
-  void await(BoundLaunch &Bound, char *Staged);
+  void enqueueKernel(BoundLaunch &Bound);
+  void copyChanged(const BoundLaunch &Bound, bool Restores);
   std::string kernelsInFlight() const;
 
   const Settings &Chosen;
   Arena &Views;
   Coherence &Mover;
   Streams &Queue;
+  Profile &Counts;
+  Batch Pending{Queue};
   std::deque<KernelState> States;
   std::array<Workspace, StreamCount> Workspaces;
   /// Apart, so that nothing but an old epoch is ever left in them.

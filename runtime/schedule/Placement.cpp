@@ -33,8 +33,7 @@ static double timeOnGpu(const BoundLaunch &Bound, double Bytes) {
   constexpr double MemoryBytes = 1e6;
   constexpr double Launch = 4;
   constexpr double Wait = 5;
-  const bool Waits =
-      (Bound.Call.Result && !Bound.ResultView) || Bound.Staged.isChanged();
+  const bool Waits = Bound.hasHostResult() || Bound.Staged.isChanged();
   return std::max({Bound.Planned->Instructions / Lanes / InstructionsPerThread,
                    Laid.Parameters.Iterations * Bound.Planned->Instructions /
                        Instructions,

@@ -5,8 +5,6 @@
 
 #include "runtime/schedule/Plan.h"
 
-#include "runtime/schedule/Sweeps.h"
-
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -49,6 +47,7 @@ private:
   bool isHarmlessHere(const Hazard &Pair) const;
   void planTeams();
   void countInstructions();
+  void listAccesses();
 
   const Launch &Call;
   const Kernel &Code;
@@ -332,7 +331,33 @@ void Planner::countInstructions() {
   }
 }
 
+void Planner::listAccesses() {
+  if (any_of(Code.Roots,
+             [](const Root &Each) { return Each.TheKind != Root::Argument; }))
+    return;
+  std::vector<PlannedAccess> &All = Made.Accesses.emplace();
+  for (auto [S, Cause] : zip(Sweeps, Causes)) {
+    const Range Hull = Geometry.hull(S);
+    if (Hull.empty())
+      continue;
+    const auto *Target = find_if(Made.Targets, [&](const Reached &Each) {
+      return Each.TheRoot == Cause->TheRoot;
+    });
+    S.Through = Target - Made.Targets.begin();
+    const std::optional<Affine> &Bytes = Nodes[Cause->Bytes];
+    All.push_back(
+        {uint32_t(Cause - Code.Accesses.data()), S, Hull,
+         Memory.arrayAt(Target->Pointer),
+         latticeOf(Hull, Target->Pointer, Residues[Cause->Offset]).Steps,
+         Bytes && Bytes->Hull.isPoint() && isUInt<31>(Bytes->Hull.Low)
+             ? uint32_t(Bytes->Hull.Low)
+             : 0});
+  }
+}
+
 Plan Planner::run() {
+  static std::uint64_t Serial = 0;
+  Made.Serial = ++Serial;
   for (auto [Number, Each] : enumerate(Code.Roots))
     if (Each.TheKind != Root::Loaded)
       addTarget(Number, Each.TheKind == Root::Argument
@@ -342,11 +367,10 @@ Plan Planner::run() {
     follow(Number);
     if (Made.Targets.size() > MaxTargets)
       Made.Declined = Reason::IndirectPointer;
-    if (Made.Declined != Reason::None)
-      return {.Declined = Made.Declined,
-              .Targets = {},
-              .Callees = {},
-              .RangeLengths = {}};
+    if (Made.Declined != Reason::None) {
+      Made.Targets.clear();
+      return std::move(Made);
+    }
   }
   if (changesOwnPointers())
     Made.Declined = Reason::IndirectPointer;
@@ -355,11 +379,13 @@ Plan Planner::run() {
   countInstructions();
   erase_if(Made.Targets,
            [](const Reached &Each) { return Each.Touched.hull().empty(); });
+  listAccesses();
   return std::move(Made);
 }
 
-const Plan &PlanCache::get(const Launch &Call, const Arguments &Values,
-                           ProgramMemory &Memory) {
+std::shared_ptr<const Plan> PlanCache::get(const Launch &Call,
+                                           const Arguments &Values,
+                                           ProgramMemory &Memory) {
   const Kernel &Code = *Call.Code;
   Key Wanted{Call.Threads <= 1};
   for (const Root &Each : Code.Roots) {
@@ -386,8 +412,9 @@ const Plan &PlanCache::get(const Launch &Call, const Arguments &Values,
   } else {
     if (constexpr size_t MaxPlans = 32; Recent.size() == MaxPlans)
       Recent.pop_back();
-    Recent.emplace_front(std::move(Wanted),
-                         Planner(Call, Values, Memory).run());
+    Recent.emplace_front(
+        std::move(Wanted),
+        std::make_shared<Plan>(Planner(Call, Values, Memory).run()));
   }
   return Recent.front().second;
 }

@@ -1,10 +1,11 @@
 #ifndef KOKKOS_CLANG_RUNTIME_SCHEDULE_PLAN_H
 #define KOKKOS_CLANG_RUNTIME_SCHEDULE_PLAN_H
 
-#include "runtime/memory/PageStates.h"
 #include "runtime/schedule/Arguments.h"
+#include "runtime/schedule/Sweeps.h"
 
 #include <list>
+#include <memory>
 #include <optional>
 
 namespace kokkos_clang {
@@ -27,10 +28,27 @@ struct Reached {
   Footprint Touched;
 };
 
+/// One access of the summary that reaches something.
+struct PlannedAccess {
+  std::uint32_t Number = 0;
+  Sweep Moves;
+  Range Hull;
+  /// The View or heap array that it is in.
+  Range Array;
+  /// Of its address.
+  Residue Steps;
+  /// 0 unless it is always the same.
+  std::uint32_t Bytes = 0;
+};
+
 /// A kernel's summary, worked out with one launch's arguments.
 struct Plan {
   Reason Declined = Reason::None;
+  /// No two plans have the same.
+  std::uint64_t Serial = 0;
   llvm::SmallVector<Reached, 8> Targets;
+  /// Only for a kernel whose pointers are all among its arguments.
+  std::optional<std::vector<PlannedAccess>> Accesses;
   /// The functions that it may call through pointers.
   std::vector<const void *> Callees;
 
@@ -66,14 +84,13 @@ protected:
 /// Remembers a kernel's latest plans: a time loop asks for the same ones.
 class PlanCache {
 public:
-  /// The result lasts until the next call.
-  const Plan &get(const Launch &Call, const Arguments &Values,
-                  ProgramMemory &Memory);
+  std::shared_ptr<const Plan> get(const Launch &Call, const Arguments &Values,
+                                  ProgramMemory &Memory);
 
 private:
   using Key = llvm::SmallVector<std::int64_t, 48>;
   /// The latest used comes first.
-  std::list<std::pair<Key, Plan>> Recent;
+  std::list<std::pair<Key, std::shared_ptr<const Plan>>> Recent;
 };
 
 } // namespace kokkos_clang

@@ -31,7 +31,7 @@ static bool isDense(const Column &Elements) {
              0;
 }
 
-static void setOrder(Step &Sort, const SortCall &Call) {
+static void setOrder(radix::Step &Sort, const SortCall &Call) {
   const std::uint64_t Sign = 1ULL << (8 * Call.Keys.ElementBytes - 1);
   Sort.Flipped = Call.Kind == KeyKind::Unsigned ? 0 : Sign;
   if (Call.Descends)
@@ -57,7 +57,7 @@ private:
               const Parameters &Given);
   void gather(const Column &To, const Column &From,
               const void *Order = nullptr);
-  void sortDense(Step &Sort);
+  void sortDense(radix::Step &Sort);
 
   RadixSorter &Owner;
   const SortCall &Call;
@@ -127,8 +127,10 @@ void RadixSorter::Job::launch(const Twine &Name, size_t Blocks,
   Shape.Threads = Threads;
   Shape.SharedBytes = SharedBytes;
   Shape.Cooperates = SharedBytes > 0;
-  Gpu.launch(On, Code, Shape,
-             {reinterpret_cast<const char *>(&Given), sizeof(Given)}, Seconds);
+  Gpu.launch(
+      On,
+      {Code, Shape, {reinterpret_cast<const char *>(&Given), sizeof(Given)}},
+      Seconds);
   ++Launches;
 }
 
@@ -145,7 +147,7 @@ void RadixSorter::Job::gather(const Column &To, const Column &From,
   launch("gather", divideCeil(Call.Count, Threads), 0, Move);
 }
 
-void RadixSorter::Job::sortDense(Step &Sort) {
+void RadixSorter::Job::sortDense(radix::Step &Sort) {
   // Enough to fill a GPU; each ends with an atomic for every bin.
   constexpr size_t MaxCountingBlocks = 768;
   const unsigned Digits = digitCount(KeyBytes);
@@ -182,7 +184,7 @@ unsigned RadixSorter::Job::enqueue(Stream Chosen, char *Scratch,
     gather(Carried, {});
   }
 
-  Step Sort{};
+  radix::Step Sort{};
   Sort.Keys[0] = Sorted.Data;
   Sort.Keys[1] = Scratch + SpareKeys;
   Sort.Values[0] = Carried.Data;

@@ -52,8 +52,7 @@ Reason Resolver::findOwners(BoundLaunch &Bound) {
 
 Reason Resolver::resolve(BoundLaunch &Bound, PlanCache &Plans) {
   const Launch &Call = Bound.Call;
-  const Plan &Planned =
-      *(Bound.Planned = &Plans.get(Call, Bound.Values, *this));
+  const Plan &Planned = *(Bound.Planned = Plans.get(Call, Bound.Values, *this));
   if (Planned.Declined != Reason::None)
     return Planned.Declined;
   if (const Reason Why = findOwners(Bound); Why != Reason::None)

@@ -33,7 +33,9 @@ static LaunchShape layOutReduction(const Launch &Call, uint64_t Iterations,
   const uint64_t Blocks =
       std::max<uint64_t>(divideCeil(Iterations, PerThread * BlockSize), 1);
   Into.Parameters.IterationsPerThread = PerThread;
-  Into.PartialBytes = Blocks * BytesPerBlock;
+  Into.MayBeNarrow = InRegisters && PerThread == 1 && Blocks <= BlockSize;
+  Into.PartialBytes =
+      Blocks * BytesPerBlock * (Into.MayBeNarrow ? BlockSize / WarpSize : 1);
   return {uint32_t(Blocks), BlockSize,
           uint32_t(SharedFlagBytes +
                    (InRegisters ? BlockSize / WarpSize * BytesPerBlock : 0)),

@@ -19,6 +19,9 @@ struct Layout {
   LaunchShape JoinShape;
   std::uint64_t TeamValueCount = 0;
 
+  /// A reduction whose tree each warp can start as a block of its own.
+  bool MayBeNarrow = false;
+
   // The device memory that it needs.
   size_t PartialBytes = 0;
   size_t ScanBytes = 0;

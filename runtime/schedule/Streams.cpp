@@ -26,6 +26,9 @@ void Streams::Choice::add(const PendingUses &Uses, bool Writes) {
 
 Stream Streams::Choice::take(bool IsWorthOverlapping) {
   Stream &Current = Queue.Current;
+  // What it depends on is not known yet.
+  if (Queue.IsBehind)
+    return Current;
   if (LatestTicket != 0)
     Current = Latest;
   else if (IsWorthOverlapping &&
@@ -35,6 +38,7 @@ Stream Streams::Choice::take(bool IsWorthOverlapping) {
 }
 
 Ticket Streams::begin(Stream On) {
+  catchUp();
   MayBeBusy.store(true, std::memory_order_relaxed);
   return Issued[On] = ++Now;
 }
@@ -48,11 +52,13 @@ void Streams::waitFor(Stream Waiter, Stream Other, Ticket When) {
 }
 
 void Streams::read(Stream On, PendingUses &Uses) {
+  catchUp();
   waitFor(On, Uses.Writer, Uses.Written);
   Uses.Read[On] = begin(On);
 }
 
 void Streams::write(Stream On, PendingUses &Uses) {
+  catchUp();
   waitFor(On, Uses.Writer, Uses.Written);
   for (Stream Reader = 0; Reader < StreamCount; ++Reader)
     waitFor(On, Reader, Uses.Read[Reader]);
@@ -63,10 +69,11 @@ void Streams::noteIdle(Stream On) {
   Finished[On] = Issued[On];
   for (Stream Other = 0; Other < StreamCount; ++Other)
     Finished[Other] = std::max(Finished[Other], Awaited[On][Other]);
-  MayBeBusy.store(Finished != Issued, std::memory_order_relaxed);
+  MayBeBusy.store(IsBehind || Finished != Issued, std::memory_order_relaxed);
 }
 
 void Streams::finish(Stream On) {
+  catchUp();
   if (isFinished(On, Issued[On]))
     return;
   TheDevice->synchronize(On);
@@ -74,6 +81,7 @@ void Streams::finish(Stream On) {
 }
 
 void Streams::finish(const PendingUses &Uses) {
+  catchUp();
   for (Stream On = 0; On < StreamCount; ++On)
     if (!isFinished(On, Uses.Read[On]) ||
         (On == Uses.Writer && !isFinished(On, Uses.Written)))
@@ -81,6 +89,7 @@ void Streams::finish(const PendingUses &Uses) {
 }
 
 void Streams::finishAll() {
+  catchUp();
   // The latest work has most likely waited for the rest.
   for (Stream Each = 0; Each < StreamCount; ++Each)
     finish((Current + Each) % StreamCount);

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <atomic>
+#include <functional>
 
 namespace kokkos_clang {
 
@@ -45,6 +46,20 @@ public:
     Ticket LatestTicket = 0;
   };
 
+  /// While work is deferred, whatever would tell the difference first has it
+  /// enqueued, by \p Enqueue.
+  void catchUpBy(std::function<void()> Enqueue) {
+    CatchUp = std::move(Enqueue);
+  }
+  void fallBehind() {
+    IsBehind = true;
+    MayBeBusy.store(true, std::memory_order_relaxed);
+  }
+  void catchUp() {
+    if (std::exchange(IsBehind, false))
+      CatchUp();
+  }
+
   // Each announces the work that \p On gets next.
   Ticket begin(Stream On);
   void read(Stream On, PendingUses &Uses);
@@ -63,6 +78,8 @@ private:
   void waitFor(Stream Waiter, Stream Other, Ticket When);
 
   std::unique_ptr<Device> TheDevice;
+  std::function<void()> CatchUp;
+  bool IsBehind = false;
   Ticket Now = 0;
   Stream Current = 0;
   TicketsByStream Issued{};

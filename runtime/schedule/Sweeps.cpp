@@ -101,8 +101,7 @@ bool SweepGeometry::conflictAcrossRows(const Sweep &Write, const Sweep &Other,
   return SweepGeometry(Starts, Rank).conflict(WholeRow(Write), WholeRow(Other));
 }
 
-std::vector<std::pair<std::uint32_t, Range>>
-SweepGeometry::overwritten(std::vector<Sweep> Sweeps) const {
+std::vector<Sweep> kokkos_clang::joinSureWrites(std::vector<Sweep> Sweeps) {
   erase_if(Sweeps, [](const Sweep &S) {
     return S.Kind != Access::MustWrite || !S.IsExact;
   });
@@ -118,9 +117,18 @@ SweepGeometry::overwritten(std::vector<Sweep> Sweeps) const {
     else
       Joined.push_back(S);
   }
+  return Joined;
+}
+
+bool SweepGeometry::isDense(const Sweep &S) const {
+  return eachStride(S, [](Wide Stride, Wide Span) { return Stride <= Span; });
+}
+
+std::vector<std::pair<std::uint32_t, Range>>
+SweepGeometry::overwritten(std::vector<Sweep> Sweeps) const {
   std::vector<std::pair<std::uint32_t, Range>> Dense;
-  for (const Sweep &S : Joined)
-    if (eachStride(S, [](Wide Stride, Wide Span) { return Stride <= Span; }))
+  for (const Sweep &S : joinSureWrites(std::move(Sweeps)))
+    if (isDense(S))
       Dense.emplace_back(S.Through, hull(S));
   return Dense;
 }

@@ -44,6 +44,8 @@ public:
                           int Along) const;
   /// Whether several iterations share one stretch.
   bool staysPut(const Sweep &S) const;
+  /// Whether \p S touches every byte of its hull, if it is exact.
+  bool isDense(const Sweep &S) const;
   /// The stretches of addresses that the sure writes among \p Sweeps leave no
   /// gap in.
   std::vector<std::pair<std::uint32_t, Range>>
@@ -57,6 +59,9 @@ private:
   const Box &Bounds;
   int Rank;
 };
+
+/// The exact and sure writes among \p Sweeps, with those that adjoin made one.
+std::vector<Sweep> joinSureWrites(std::vector<Sweep> Sweeps);
 
 /// Whether the two accesses of \p Pair never meet in different iterations of a
 /// nested range of \p Length, the second one's pointer being \p Shift past the

@@ -49,8 +49,17 @@ public:
 
   void *load(const Kernel &Code) override;
   unsigned maxThreads(void *) override { return MaxTeamSize; }
-  void launch(Stream On, void *Loaded, const LaunchShape &Shape,
-              ArrayRef<char> Parameters, double *Seconds) override;
+  void launch(Stream On, const KernelLaunch &One, double *Seconds) override;
+
+  std::string model() override { return "sim"; }
+  std::string assemble(const std::string &Compiled) override {
+    return Compiled;
+  }
+  void *loadImage(StringRef Image) override {
+    Kernel Code{};
+    Code.Bitcode = Image;
+    return load(Code);
+  }
 
   void waitFor(Stream Waiter, Stream Other) override {
     const Queue &Awaited = Queues[Other];
@@ -124,13 +133,12 @@ void *SimDevice::load(const Kernel &Code) {
   return reinterpret_cast<void *>(Entry);
 }
 
-void SimDevice::launch(Stream On, void *Loaded, const LaunchShape &Shape,
-                       ArrayRef<char> Parameters, double *Seconds) {
-  enqueue(On, [=, this, Copied = Parameters.vec()] {
+void SimDevice::launch(Stream On, const KernelLaunch &One, double *Seconds) {
+  enqueue(On, [=, this, Copied = One.Parameters.vec()] {
     using Clock = std::chrono::steady_clock;
     const Clock::time_point Start = Clock::now();
-    sim::runGrid(*reinterpret_cast<SimEntry *>(Loaded), Shape, Copied, Runtime,
-                 Random);
+    sim::runGrid(*reinterpret_cast<SimEntry *>(One.Loaded), One.Shape, Copied,
+                 Runtime, Random);
     if (Seconds)
       *Seconds += std::chrono::duration<double>(Clock::now() - Start).count();
   });

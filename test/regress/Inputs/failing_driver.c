@@ -28,3 +28,9 @@ SUCCEEDS(cuMemcpyDtoDAsync_v2) SUCCEEDS(cuMemsetD8Async) SUCCEEDS(cuModuleLoadDa
 SUCCEEDS(cuStreamCreate) SUCCEEDS(cuStreamWaitEvent) SUCCEEDS(cuEventCreate)
 SUCCEEDS(cuEventRecord) SUCCEEDS(cuEventSynchronize) SUCCEEDS(cuEventElapsedTime)
 SUCCEEDS(cuFuncGetAttribute)
+
+#define FAILS(name) int name(void) { return 999; }
+FAILS(cuLinkCreate_v2) FAILS(cuLinkAddData_v2) FAILS(cuLinkComplete) FAILS(cuLinkDestroy)
+FAILS(cuGraphCreate) FAILS(cuGraphAddKernelNode) FAILS(cuGraphInstantiateWithFlags)
+FAILS(cuGraphExecKernelNodeSetParams) FAILS(cuGraphLaunch) FAILS(cuGraphExecDestroy)
+FAILS(cuGraphDestroy)

@@ -1,5 +1,6 @@
 // The built-in reducers that the core cases leave out, a custom one, and
 // several results at once.
+// device: empty
 // device: bits extremes located complex custom several narrow into_view large
 // RUN: %cxx -O2 %s -o %t && %run-case %s %t
 #include <Kokkos_Core.hpp>
@@ -26,6 +27,25 @@ struct SumMoments {
   result_view_type view() const { return result_view_type(result); }
   bool references_scalar() const { return true; }
 };
+
+// Shows how many joins there were.
+template <int Padding> struct CountJoins {
+  struct value_type {
+    long joins = 0;
+    char padding[Padding] = {};
+  };
+  void init(value_type &v) const { v = {}; }
+  void join(value_type &into, const value_type &from) const {
+    into.joins += from.joins + 1;
+  }
+  void operator()(int, value_type &) const {}
+};
+
+template <int Padding> long joins_of_nothing() {
+  typename CountJoins<Padding>::value_type count{7};
+  Kokkos::parallel_reduce("empty", 0, CountJoins<Padding>(), count);
+  return count.joins;
+}
 
 struct Large {
   long bins[100] = {};
@@ -127,6 +147,9 @@ int main(int argc, char **argv) {
       Kokkos::subview(results, 3001));
   for (int i = 0; i < 5000; ++i)
     expect_equal("results", results(i), i == 3001 ? 4950 : 7, i);
+
+  expect_equal("joins in registers", joins_of_nothing<8>(), 0);
+  expect_equal("joins in memory", joins_of_nothing<400>(), 0);
 
   Large large;
   Kokkos::parallel_reduce(

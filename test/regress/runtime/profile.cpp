@@ -19,7 +19,7 @@ int main(int argc, char **argv) {
   const Kokkos::View<double *> x("x", 1024), y("y", 1024);
   for (int i = 0; i < 1024; ++i)
     x(i) = y(i) = i;
-  // CHECK: {"bounces":[],"bytes_to_device":16384,"bytes_to_host":8192,"kernels":[
+  // CHECK: {"apart":[],"bounces":[],"bytes_to_device":16384,"bytes_to_host":8192,"kernels":[
   // CHECK-SAME: {"calls":{"cpu":0,"gpu":0,"sim":3},"explanation":null,"label":"axpy","location":"profile.cpp:[[#@LINE+5]]","reason":null,
   // TABLE: kernel location gpu sim cpu total ms
   // TABLE-NEXT: axpy profile.cpp:[[#@LINE+3]] 0 3 0

@@ -1,0 +1,62 @@
+// What only the optimiser's versions call.
+
+#include "Primitives.h"
+
+#include <type_traits>
+
+using namespace kokkos_clang;
+using std::uint32_t;
+using std::uint64_t;
+
+/// Adding the negative zero changes no bit of anything, not even of a zero.
+template <class T> static constexpr T Nothing = -T{};
+
+template <class T> static void clearBins(T *Bins, uint32_t Count) {
+  for (uint32_t Bin = kokkosThread(); Bin < Count; Bin += BlockSize)
+    Bins[Bin] = Nothing<T>;
+}
+
+template <class T> static void addBins(T *To, const T *Bins, uint32_t Count) {
+  using Bits = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
+  for (uint32_t Bin = kokkosThread(); Bin < Count; Bin += BlockSize)
+    if (__builtin_bit_cast(Bits, Bins[Bin]) !=
+        __builtin_bit_cast(Bits, Nothing<T>))
+      __atomic_fetch_add(&To[Bin], Bins[Bin], __ATOMIC_RELAXED);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define KOKKOS_CLANG_BINS(Name, T)                                             \
+  extern "C" void kokkosClear##Name(T *Bins, uint32_t Count) {                 \
+    clearBins(Bins, Count);                                                    \
+  }                                                                            \
+  extern "C" void kokkosAdd##Name(T *To, const T *Bins, uint32_t Count) {      \
+    addBins(To, Bins, Count);                                                  \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+KOKKOS_CLANG_BINS(Ints, uint32_t)
+KOKKOS_CLANG_BINS(Longs, uint64_t)
+KOKKOS_CLANG_BINS(Floats, float)
+KOKKOS_CLANG_BINS(Doubles, double)
+
+/// Copies every \p Step th word of the gaps, from word \p First.
+extern "C" void kokkosCarry(const Gaps &Runs, char *To, const char *From,
+                            uint32_t First, uint32_t Step) {
+#pragma nounroll
+  for (uint32_t Word = First; Word < Runs.allWords(); Word += Step) {
+    std::int64_t At =
+        Runs.Offset + Word % static_cast<uint32_t>(Runs.Words) * Runs.WordBytes;
+    uint32_t Run = Word / static_cast<uint32_t>(Runs.Words);
+#pragma unroll
+    for (int Level = 0; Level < MaxRank; ++Level) {
+      At +=
+          Run % static_cast<uint32_t>(Runs.Counts[Level]) * Runs.Strides[Level];
+      Run /= static_cast<uint32_t>(Runs.Counts[Level]);
+    }
+    if (Runs.WordBytes == 8)
+      *reinterpret_cast<uint64_t *>(To + At) =
+          *reinterpret_cast<const uint64_t *>(From + At);
+    else
+      *reinterpret_cast<uint32_t *>(To + At) =
+          *reinterpret_cast<const uint32_t *>(From + At);
+  }
+}

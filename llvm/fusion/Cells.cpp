@@ -1,0 +1,233 @@
+// Fused, the stages of one iteration pass their values in registers:
+//
+//   b(i) = a(i - 1) + a(i + 1);        cell.b = a(i - 1) + a(i + 1);
+//   c(i) = b(i) + b(i - 1);            cell.c = cell.b + recompute(i - 1).b;
+//                                      b(i) = cell.b; c(i) = cell.c;
+//
+// An iteration loads its cells, runs the stages on them, and stores those that
+// are still wanted; LLVM then drops the loads that nothing uses. A read of
+// another iteration's cell runs the same stages again at that index. Which
+// index that is comes from the address, so any expression will do.
+
+#include "Cells.h"
+
+#include "Bins.h"
+#include "Stages.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace kokkos_clang;
+using std::uint32_t;
+using std::uint64_t;
+
+Cells::Cells(Module &M, const Recipe &Wanted) : M(M), Wanted(Wanted) {
+  LLVMContext &Context = M.getContext();
+  MDBuilder Notes(Context);
+  MDNode *Domain = Notes.createAnonymousAliasScopeDomain();
+  SmallVector<Type *> Arrays;
+  for (const Area &Each : Wanted.Areas) {
+    Scopes.push_back(Notes.createAnonymousAliasScope(Domain));
+    const bool HasCells = Each.TheKind == Area::Cells;
+    Arrays.push_back(ArrayType::get(
+        Type::getIntNTy(Context, HasCells ? 8 * Each.Granule : 8),
+        HasCells ? Each.Bytes / Each.Granule : 0));
+  }
+  AllCells = StructType::get(Context, Arrays);
+}
+
+Value *Cells::cellOf(IRBuilder<> &Builder, Value *Kept, unsigned TheArea,
+                     uint32_t Offset) const {
+  return Builder.CreateConstInBoundsGEP1_64(
+      Builder.getInt8Ty(), Builder.CreateStructGEP(AllCells, Kept, TheArea),
+      Offset);
+}
+
+void Cells::describe(Instruction &I, ArrayRef<unsigned> Areas) const {
+  SmallVector<Metadata *> In;
+  SmallVector<Metadata *> NotIn;
+  for (auto [Number, Scope] : enumerate(Scopes))
+    (is_contained(Areas, Number) ? In : NotIn).push_back(Scope);
+  LLVMContext &Context = I.getContext();
+  for (auto [Kind, Added] : {std::pair(LLVMContext::MD_alias_scope, &In),
+                             {LLVMContext::MD_noalias, &NotIn}})
+    I.setMetadata(Kind, MDNode::concatenate(I.getMetadata(Kind),
+                                            MDNode::get(Context, *Added)));
+  const Area &First = Wanted.Areas[Areas.front()];
+  const bool StaysAsItIs =
+      First.TheKind == Area::ReadOnly ||
+      (First.TheKind == Area::Cells &&
+       (First.Stored == 0 || First.Destination != Area::InPlace));
+  if (isa<LoadInst>(I) && StaysAsItIs)
+    I.setMetadata(LLVMContext::MD_invariant_load, MDNode::get(Context, {}));
+}
+
+static Value *createLocal(IRBuilder<> &Builder, Type *T) {
+  BasicBlock &Entry = Builder.GetInsertBlock()->getParent()->getEntryBlock();
+  return IRBuilder<>(&Entry, Entry.begin()).CreateAlloca(T);
+}
+
+Value *Cells::run(IRBuilder<> &Builder, uint64_t Stages) {
+  Value *Kept = createLocal(Builder, AllCells);
+  for (auto [Number, Each] : enumerate(Wanted.Areas)) {
+    if (Each.TheKind != Area::Cells)
+      continue;
+    Value *Address = addressAt(Builder, Each.Start, ownIndices(Builder));
+    for (uint32_t At = 0; At < Each.Bytes; At += Each.Granule) {
+      LoadInst *Old = Builder.CreateLoad(
+          Builder.getIntNTy(8 * Each.Granule),
+          Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Address, At));
+      describe(*Old, Number);
+      Builder.CreateStore(Old, cellOf(Builder, Kept, Number, At));
+    }
+  }
+  SmallVector<Value *> Operands(
+      make_pointer_range(Builder.GetInsertBlock()->getParent()->args()));
+  Operands.push_back(Kept);
+  for (auto [Number, Body] : enumerate(Bodies))
+    if (Stages >> Number & 1)
+      Builder.CreateCall(Body, Operands);
+  return Kept;
+}
+
+void Cells::store(IRBuilder<> &Builder, Value *Kept) {
+  for (auto [Number, Each] : enumerate(Wanted.Areas)) {
+    if (Each.TheKind != Area::Cells)
+      continue;
+    Walk Along = Each.Start;
+    if (Each.Destination != Area::InPlace)
+      Along.Pointer = Each.Destination;
+    Value *Address = addressAt(Builder, Along, ownIndices(Builder));
+    for (uint32_t At = 0; At < Each.Bytes; At += Each.Granule)
+      if (Each.Stored >> At & 1)
+        describe(
+            *Builder.CreateStore(
+                Builder.CreateLoad(Builder.getIntNTy(8 * Each.Granule),
+                                   cellOf(Builder, Kept, Number, At)),
+                Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Address, At)),
+            Number);
+  }
+}
+
+Function *Cells::recomputer(uint64_t Stages) {
+  Function *&F = Recomputers[Stages];
+  if (F)
+    return F;
+  F = Function::Create(
+      FunctionType::get(AllCells, bodyType(M.getContext())->params(), false),
+      GlobalValue::InternalLinkage, "recompute", M);
+  F->setOnlyReadsMemory();
+  F->setWillReturn();
+  F->setDoesNotThrow();
+  IRBuilder<> Builder(BasicBlock::Create(M.getContext(), "", F));
+  Builder.CreateRet(Builder.CreateLoad(AllCells, run(Builder, Stages)));
+  return F;
+}
+
+/// Finds the iteration whose cell starts at \p Address. Returns whether there
+/// is one.
+static Value *findOwner(IRBuilder<> &Builder, const Recipe &Wanted,
+                        const Area &In, Value *Address,
+                        MutableArrayRef<Value *> Indices) {
+  const Box &Bounds = Wanted.Bounds;
+  auto ExtentOf = [&](int D) -> uint64_t {
+    return Bounds.Upper[D] - Bounds.Lower[D];
+  };
+  SmallVector<int, MaxRank> Moving;
+  for (int D = 0; D < MaxRank; ++D) {
+    Indices[D] = Builder.getInt64(Bounds.Lower[D]);
+    if (ExtentOf(D) > 1)
+      Moving.push_back(D);
+  }
+  const std::int64_t *Strides = In.Start.Strides;
+  sort(Moving, [&](int A, int B) { return Strides[A] > Strides[B]; });
+  const std::int64_t Unit = Strides[Moving.back()];
+  Value *Place = Builder.CreateExactSDiv(
+      Builder.CreatePtrDiff(Builder.getInt8Ty(), Address,
+                            addressAt(Builder, In.Start, Indices)),
+      Builder.getInt64(Unit));
+  Value *IsInside = Builder.CreateICmpULT(
+      Place, Builder.getInt64(Strides[Moving.front()] / Unit *
+                              ExtentOf(Moving.front())));
+  if (Moving.size() > 1)
+    Place = Builder.CreateTrunc(Place, Builder.getInt32Ty());
+  for (const int D : Moving) {
+    Value *Stride = ConstantInt::get(Place->getType(), Strides[D] / Unit);
+    Value *Steps = Builder.CreateZExt(Builder.CreateUDiv(Place, Stride),
+                                      Builder.getInt64Ty());
+    Place = Builder.CreateURem(Place, Stride);
+    Indices[D] = Builder.CreateAdd(Steps, Indices[D]);
+    IsInside = Builder.CreateAnd(
+        IsInside, Builder.CreateICmpULT(Steps, Builder.getInt64(ExtentOf(D))));
+  }
+  return In.IsWhole ? Builder.getTrue() : IsInside;
+}
+
+Value *Cells::recompute(Instruction &Reader, Value *Address, const Route &Way) {
+  IRBuilder<> Builder(&Reader);
+  const Area &In = Wanted.Areas[Way.TheArea];
+  Value *Kept = createLocal(Builder, AllCells);
+  Value *Copy = cellOf(Builder, Kept, Way.TheArea, Way.Offset);
+  std::array<Value *, FirstIndexParameter + MaxRank> Operands{
+      Reader.getFunction()->getArg(0),
+      ConstantPointerNull::get(Builder.getPtrTy())};
+  Value *HasOwner = findOwner(
+      Builder, Wanted, In,
+      Builder.CreatePtrAdd(Address,
+                           Builder.getInt64(-std::int64_t{Way.Offset})),
+      MutableArrayRef<Value *>(Operands).drop_front(FirstIndexParameter));
+
+  Instruction *IfOwned = nullptr;
+  Instruction *IfNot = nullptr;
+  SplitBlockAndInsertIfThenElse(HasOwner, Reader.getIterator(), &IfOwned,
+                                &IfNot);
+  Builder.SetInsertPoint(IfOwned);
+  Builder.CreateStore(Builder.CreateCall(recomputer(Way.Stages), Operands),
+                      Kept);
+  Builder.SetInsertPoint(IfNot);
+  Builder.CreateMemCpy(Copy, Align(In.Granule), Address, Align(In.Granule),
+                       Way.Bytes);
+  return Copy;
+}
+
+/// A cell is aligned only to its granule.
+static void forgetAlignment(Instruction &I, const Use &Address, Align Known) {
+  if (auto *Call = dyn_cast<CallBase>(&I))
+    Call->removeParamAttr(Address.getOperandNo(), Attribute::Alignment);
+  else
+    setLoadStoreAlignment(&I, std::min(getLoadStoreAlignment(&I), Known));
+}
+
+void Cells::route(Function &F, const Stage &Given) {
+  for (Instruction *I : to_vector(make_pointer_range(instructions(F)))) {
+    // Another stage may see the same bytes as another type.
+    if (Wanted.Stages.size() > 1)
+      I->setMetadata(LLVMContext::MD_tbaa, nullptr);
+    SmallVector<unsigned, 2> InMemory;
+    for (auto [Address, Number] : taggedAccesses(*I)) {
+      const Route Way =
+          Number < Given.Routes.size() ? Given.Routes[Number] : Route();
+      if (Way.TheKind == Route::Unknown)
+        continue;
+      IRBuilder<> Builder(I);
+      const Area &In = Wanted.Areas[Way.TheArea];
+      if (In.TheKind == Area::Bins) {
+        Address->set(binFor(Builder, Wanted, Way.TheArea, *Address));
+      } else if (Way.TheKind == Route::AsWritten) {
+        InMemory.push_back(Way.TheArea);
+      } else {
+        Address->set(Way.TheKind == Route::Own
+                         ? cellOf(Builder, F.getArg(CellsParameter),
+                                  Way.TheArea, Way.Offset)
+                         : recompute(*I, *Address, Way));
+        forgetAlignment(*I, *Address, Align(In.Granule));
+      }
+    }
+    // A copy's other operand may be anywhere.
+    if (InMemory.size() == (isa<MemTransferInst>(I) ? 2 : 1))
+      describe(*I, InMemory);
+  }
+}

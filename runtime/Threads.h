@@ -1,0 +1,17 @@
+#ifndef KOKKOS_CLANG_RUNTIME_THREADS_H
+#define KOKKOS_CLANG_RUNTIME_THREADS_H
+
+#include <functional>
+
+namespace kokkos_clang {
+
+/// Starts a thread of the runtime's own, which nothing waits for. It runs none
+/// of the program's signal handlers, and may use any processor that the process
+/// started with, wherever OpenMP has bound the caller since.
+void startThread(std::function<void()> Run);
+
+unsigned processorCount();
+
+} // namespace kokkos_clang
+
+#endif

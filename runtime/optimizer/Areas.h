@@ -1,0 +1,46 @@
+#ifndef KOKKOS_CLANG_RUNTIME_OPTIMIZER_AREAS_H
+#define KOKKOS_CLANG_RUNTIME_OPTIMIZER_AREAS_H
+
+#include "common/Recipe.h"
+#include "runtime/optimizer/Group.h"
+#include "runtime/optimizer/Obstacle.h"
+
+namespace kokkos_clang {
+
+/// An area of a recipe, with its real addresses.
+struct FoundArea {
+  Area::Kind Kind = Area::ReadOnly;
+  Range Hull;
+  /// Places among the group's touches, in order.
+  llvm::SmallVector<unsigned, 8> Touches;
+  /// The touch whose pointer the area is addressed by.
+  unsigned Anchor = 0;
+  std::uint32_t Granule = 0;
+
+  Sweep Cell;
+  /// A bit for each byte of a cell.
+  std::uint64_t Stored = 0;
+  /// Some iteration reads what another's cell held before the group.
+  bool IsReadAsItWas = false;
+  /// If it moves to other storage, what must be carried along.
+  std::optional<std::vector<Gaps>> Carried;
+};
+
+/// How the stages of a group reach its memory.
+struct Routing {
+  std::vector<FoundArea> Areas;
+  /// By touch.
+  std::vector<Route> Routes;
+};
+
+inline std::uint64_t bytesOf(const Route &Way) {
+  return llvm::maskTrailingOnes<std::uint64_t>(Way.Bytes) << Way.Offset;
+}
+
+/// Divides the memory of \p Stages into areas, and routes each touch. Flow.h
+/// then says whether the routes can be taken.
+Obstacle findAreas(const Group &Stages, Routing &Into);
+
+} // namespace kokkos_clang
+
+#endif

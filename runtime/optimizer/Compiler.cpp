@@ -1,0 +1,110 @@
+#include "runtime/optimizer/Compiler.h"
+
+#include "runtime/Threads.h"
+#include "runtime/optimizer/Jit.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+#include <sys/resource.h>
+
+using namespace llvm;
+using namespace kokkos_clang;
+
+/// Without loading it, which a program with a warm cache never needs to.
+static std::string identifyLibrary() {
+  Dl_info Runtime{};
+  sys::fs::file_status Library;
+  if (!dladdr(JitLibrary, &Runtime) ||
+      sys::fs::status(sys::path::parent_path(Runtime.dli_fname) + "/" +
+                          JitLibrary,
+                      Library))
+    return "";
+  return formatv("{0} {1} ", Library.getSize(),
+                 sys::toTimeT(Library.getLastModificationTime()));
+}
+
+Compiler::Compiler(const Settings &Chosen, Device &Gpu)
+    : Chosen(Chosen), Gpu(Gpu), Cache(Chosen.CachePath),
+      Identity(identifyLibrary()) {
+  if (!Identity.empty())
+    Identity += Gpu.model();
+}
+
+void Compiler::unlessStopped(function_ref<void()> Step) {
+  std::unique_lock Held(Mutex);
+  if (IsStopped)
+    return;
+  ++InSteps;
+  Held.unlock();
+  Step();
+  Held.lock();
+  --InSteps;
+  Changed.notify_all();
+}
+
+void Compiler::compile(Version &Asked) {
+  const bool ForGpu = Chosen.Wanted != Target::Sim;
+  const std::string Name = nameOf(Asked);
+  // PTX is kept too, so that each run of a short program gets further.
+  std::string Code = Cache.read(Name + ".ptx");
+  if (Code.empty()) {
+    if (auto Compile =
+            expectedToOptional(loadFromJit<decltype(kokkosClangCompileVersion)>(
+                "kokkosClangCompileVersion")))
+      (*Compile)(Asked.Wanted, ForGpu, Code);
+    if (ForGpu && !Code.empty())
+      unlessStopped([&] { Cache.write(Name + ".ptx", Code); });
+  }
+  if (!Code.empty())
+    unlessStopped([&] {
+      Asked.Image = Gpu.assemble(Code);
+      if (!Asked.Image.empty())
+        Cache.write(Name, Asked.Image);
+    });
+  Asked.Progress = Version::Compiled;
+}
+
+void Compiler::work() {
+  // On Linux this is the thread's priority alone.
+  constexpr int Niceness = 10;
+  setpriority(PRIO_PROCESS, 0, Niceness);
+  std::unique_lock Held(Mutex);
+  while (!Queue.empty() && !IsStopped) {
+    const std::shared_ptr<Version> Next = std::move(Queue.front());
+    Queue.pop_front();
+    Held.unlock();
+    compile(*Next);
+    Held.lock();
+  }
+  --Threads;
+  Changed.notify_all();
+}
+
+void Compiler::ask(const std::shared_ptr<Version> &Asked) {
+  if (!Identity.empty())
+    Asked->Image = Cache.read(nameOf(*Asked));
+  if (Identity.empty() || !Asked->Image.empty()) {
+    Asked->Progress = Version::Compiled;
+    return;
+  }
+  Asked->Progress = Version::Compiling;
+  if (Chosen.Optimizes == Optimize::Now)
+    return compile(*Asked);
+  const std::lock_guard Held(Mutex);
+  Queue.push_back(Asked);
+  constexpr unsigned MaxThreads = 4;
+  if (Threads < std::clamp(processorCount() / 2, 1U, MaxThreads)) {
+    ++Threads;
+    startThread([this] { work(); });
+  }
+}
+
+void Compiler::stop() {
+  constexpr std::chrono::milliseconds Grace(40);
+  std::unique_lock Held(Mutex);
+  Changed.wait_for(Held, Grace, [&] { return Threads == 0; });
+  IsStopped = true;
+  Changed.wait(Held, [&] { return InSteps == 0; });
+}

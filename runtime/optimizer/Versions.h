@@ -1,0 +1,37 @@
+#ifndef KOKKOS_CLANG_RUNTIME_OPTIMIZER_VERSIONS_H
+#define KOKKOS_CLANG_RUNTIME_OPTIMIZER_VERSIONS_H
+
+#include "runtime/optimizer/Compiler.h"
+#include "runtime/schedule/Streams.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace kokkos_clang {
+
+/// All the versions of a process, by recipe.
+class Versions {
+public:
+  Versions(const Settings &Chosen, Streams &Queue)
+      : Chosen(Chosen), Queue(Queue) {}
+
+  std::shared_ptr<Version> find(Recipe Wanted, KernelState *Charged);
+  /// Notes a use for \p Wanted. Returns whether it can be launched.
+  bool wishFor(const std::shared_ptr<Version> &Wanted);
+  void stopCompiling() {
+    if (Background)
+      Background->stop();
+  }
+
+private:
+  void ask(const std::shared_ptr<Version> &Wanted);
+
+  const Settings &Chosen;
+  Streams &Queue;
+  llvm::StringMap<std::shared_ptr<Version>> ByKey;
+  size_t AskedCount = 0;
+  std::optional<Compiler> Background;
+};
+
+} // namespace kokkos_clang
+
+#endif
