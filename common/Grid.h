@@ -23,6 +23,11 @@ constexpr std::uint64_t memorySlotBytes(std::uint64_t ValueBytes) {
   return (ValueBytes + 63) / 64 * 64;
 }
 
+/// Even an empty result takes one, to say that it is ready.
+constexpr std::uint64_t hostWordCount(std::uint64_t ValueBytes) {
+  return ValueBytes ? (ValueBytes + 3) / 4 : 1;
+}
+
 /// The most that a device thread keeps of a value that is joined in memory.
 inline constexpr std::uint64_t MaxLocalValueBytes = 1024;
 
@@ -58,8 +63,10 @@ struct alignas(64) Grid {
   /// Zero between launches.
   std::uint32_t *FinishedBlocks;
   void *Result;
-  /// If not null, set to 1 once the host can read the result.
-  std::uint32_t *ResultIsReady;
+  /// If not null, the host is waiting for the result here instead. Each four
+  /// bytes of it come in a word whose high half is set, so no fence need cross
+  /// the bus.
+  std::uint64_t *HostWords;
 
   /// Where the tiles of a scan leave their totals, marked with the launch's
   /// epoch.

@@ -26,6 +26,9 @@ target_link_libraries(kokkos-clang PRIVATE runtime-parts)
 target_link_options(kokkos-clang PRIVATE ${self_contained})
 set_target_properties(kokkos-clang PROPERTIES BUILD_RPATH "$ORIGIN")
 
+# A launch passes through many small functions of many files.
+set_target_properties(runtime-parts kokkos-clang PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+
 add_library(kokkos-clang-jit MODULE optimizer/Jit.cpp)
 llvm_map_components_to_libnames(jit_libraries OrcJIT Passes Linker BitReader BitWriter IRReader native NVPTX)
 target_link_libraries(kokkos-clang-jit PRIVATE kernel-ir ${jit_libraries})

@@ -67,10 +67,14 @@ inline void publish(const Grid &Launch, const void *Value,
                     std::uint64_t Bytes) {
   if (Launch.Result)
     __builtin_memcpy(Launch.Result, Value, Bytes);
-  if (Launch.ResultIsReady) {
-    kokkosFenceSystem();
-    *static_cast<volatile std::uint32_t *>(Launch.ResultIsReady) = 1;
-  }
+  if (!Launch.HostWords)
+    return;
+  // The host takes the result to mean that all the kernel's stores are done.
+  kokkosFenceDevice();
+  volatile std::uint64_t *Words = Launch.HostWords;
+  for (std::uint64_t Word = 0; Word < hostWordCount(Bytes); ++Word)
+    Words[Word] = std::uint64_t{1} << 32 |
+                  static_cast<const std::uint32_t *>(Value)[Word];
 }
 
 } // namespace kokkos_clang

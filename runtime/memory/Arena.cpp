@@ -171,6 +171,7 @@ bool Arena::resize(char *Data, size_t Bytes) {
   if (Bytes < Owner.Bytes || Bytes > spanOf(Owner.Bytes) || Owner.DeviceData)
     return false;
   LiveBytes -= mappedBytes(Owner);
+  ++Generation;
   Owner.Bytes = Bytes;
   Owner.Pages = {mappedBytes(Owner), State::Host};
   LiveBytes += mappedBytes(Owner);
@@ -190,6 +191,7 @@ void Arena::free(char *Data) {
   PooledBytes += mappedBytes(Owner);
   Owner.Holds = Owner.Faults = Owner.RoundTrips = 0;
   Owner.IsInDeviceUse = false;
+  ++Generation;
   Pooled.push_back(Live.extract(Data));
   constexpr size_t MaxPooled = 256;
   shrinkPool(SIZE_MAX, MaxPooled);
@@ -201,6 +203,16 @@ Allocation *Arena::ownerAtOrBefore(const char *Address) {
 }
 
 Region Arena::viewAt(const void *Pointer) {
+  constexpr std::uint64_t GoldenRatio = 0x9E3779B97F4A7C15;
+  Lookup &Latest =
+      Lookups[reinterpret_cast<std::uintptr_t>(Pointer) * GoldenRatio >> 56];
+  if (Latest.Pointer != Pointer || Latest.Generation != Generation ||
+      !Latest.View)
+    Latest = {Pointer, Generation, findView(Pointer)};
+  return Latest.View;
+}
+
+Region Arena::findView(const void *Pointer) {
   const auto *Address = static_cast<const char *>(Pointer);
   // Code that counts from 1 keeps a pointer to just before the data.
   Allocation *Owner =
@@ -225,7 +237,7 @@ Region Arena::regionAt(const void *Address, size_t Bytes) {
   return {Owner, {Begin, Begin + std::min(Bytes, mappedBytes(*Owner) - Begin)}};
 }
 
-bool Arena::placeOnDevice(Allocation &Owner) {
+bool Arena::addToDevice(Allocation &Owner) {
   if (Mover.addToDevice(Owner))
     return true;
   makeRoom();

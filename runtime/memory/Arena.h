@@ -46,7 +46,9 @@ public:
   /// already.
   bool guard(Allocation &Owner);
   /// Gives \p Owner its device copy. Returns false if the device is full.
-  bool placeOnDevice(Allocation &Owner);
+  bool placeOnDevice(Allocation &Owner) {
+    return Owner.DeviceData || addToDevice(Owner);
+  }
 
   /// Gives back the device memory that holds no data.
   void makeRoom();
@@ -66,6 +68,8 @@ private:
   char *allocateSlot(size_t Bytes);
   char *takeAddresses(size_t Bytes);
   Allocation *ownerAtOrBefore(const char *Address);
+  Region findView(const void *Pointer);
+  bool addToDevice(Allocation &Owner);
 
   static inline std::atomic<std::uintptr_t> Start;
   static inline std::atomic<size_t> Size;
@@ -82,6 +86,15 @@ private:
   std::map<size_t, std::set<char *>> SlabsWithRoom;
   /// Freed, but with their pages and device copies; the latest is last.
   std::vector<Node> Pooled;
+  /// The latest answers of viewAt, which each launch asks of each pointer.
+  struct Lookup {
+    const void *Pointer = nullptr;
+    std::uint64_t Generation = 0;
+    Region View;
+  };
+  std::array<Lookup, 256> Lookups;
+  /// Changes whenever a live allocation goes or changes size.
+  std::uint64_t Generation = 1;
   size_t LiveBytes = 0;
   size_t PeakBytes = 0;
   size_t PooledBytes = 0;

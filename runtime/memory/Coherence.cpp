@@ -120,8 +120,8 @@ void Coherence::downloadStaged(Stream On, char *To, const char *From,
 
 void Coherence::toDevice(Region Part, Stream On) {
   Allocation &Owner = *Part.Owner;
-  Owner.Faults = 0;
-  Owner.IsInDeviceUse = true;
+  if (staysOnDevice(Owner) || Part.Bytes.empty())
+    return;
   for (const auto [Bytes, Is] : Owner.Pages.within(pagesToMove(Part))) {
     const Region Data{&Owner, Bytes.within(Owner.whole())};
     if (Is == State::Host) {

@@ -30,6 +30,13 @@ public:
   /// alone. If not, its whole allocation moves.
   bool maySplit(Region Part) const;
 
+  /// Notes that the device is about to use \p Owner. Returns whether it alone
+  /// has all of it, so that there is nothing more to do.
+  static bool staysOnDevice(Allocation &Owner) {
+    Owner.Faults = 0;
+    Owner.IsInDeviceUse = true;
+    return Owner.Pages.areAll(State::Device);
+  }
   /// Makes \p Part valid on the device for what \p On gets next.
   void toDevice(Region Part, Stream On);
   /// As toDevice, for a part about to be overwritten: only the pages that it

@@ -61,6 +61,9 @@ public:
   PageStates(size_t Bytes, State Is) : All{{{0, Bytes}, Is}} {}
 
   size_t runCount() const { return All.size(); }
+  bool areAll(State Is) const {
+    return All.size() == 1 && All.front().Is == Is;
+  }
 
   /// A copy, so that the caller can change states as it goes.
   Runs within(Range Limits) const {

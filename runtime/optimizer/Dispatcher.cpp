@@ -51,21 +51,6 @@ static void sign(const Step &Each, Signature &Into) {
                     Part.Owner->Bytes, Part.Owner->SlotBytes);
 }
 
-/// Whether the GPU takes far longer over it than the host does.
-static bool isHeavy(const Step &Each) {
-  constexpr size_t ManyBytes = 32 << 20;
-  constexpr double ManyInstructions = 5e8;
-  if (!Each.Bound)
-    return Each.TheKind != Step::Forget && Each.To.Bytes.size() >= ManyBytes;
-  const Plan &Planned = *Each.Bound->Planned;
-  size_t Bytes = 0;
-  for (const Reached &Target : Planned.Targets)
-    Bytes += Target.Touched.hull().size();
-  return Bytes >= ManyBytes ||
-         Planned.Instructions * Each.Bound->Laid.Parameters.Iterations >=
-             ManyInstructions;
-}
-
 const Schedule *Dispatcher::scheduleFor(ArrayRef<Step> Window) {
   if (Chosen.Optimizes == Optimize::Never)
     return nullptr;
@@ -108,7 +93,7 @@ void Dispatcher::launchVersion(const Item &Next, Steps Members,
     if (Allocation &Owner = Window[Place].ownerOf(Target); IsSpare)
       std::swap(Owner.DeviceData, Owner.Spare);
 
-  Layout Laid = Next.Laid;
+  const Grid *Parameters = &Next.Laid.Parameters;
   std::vector<const Profile::Row *> Rows;
   for (const Step *Each : Members) {
     BoundLaunch *Bound = Each->Bound;
@@ -116,13 +101,13 @@ void Dispatcher::launchVersion(const Item &Next, Steps Members,
       continue;
     Kernels.bindContext(*Bound);
     Kernels.bindValues(*Bound);
-    Laid.Parameters = Bound->Laid.Parameters;
+    Parameters = &Bound->Laid.Parameters;
     Values.resize(alignTo(Values.size(), ArgumentAlignment));
     append_range(Values, Bound->Values.bytes());
     if (Bound->Counted)
       Rows.push_back(Bound->Counted);
   }
-  Kernels.run(On, Next.Optimized->Loaded, Laid, Values,
+  Kernels.run(On, Next.Optimized->Loaded, Next.Laid, *Parameters, Values,
               Rows.empty() ? nullptr : &Counts.countVersion(Rows));
 }
 
@@ -151,8 +136,7 @@ bool Dispatcher::runItem(const Item &Next, Steps Members,
   };
   const bool IsReady = isReady(Next, Window);
   if (!IsReady || !Next.Optimized || Next.Optimized->Timing.isOver() ||
-      Chosen.Wanted == Target::Sim ||
-      none_of(make_pointee_range(Members), isHeavy))
+      Chosen.Wanted == Target::Sim || !Next.IsHeavy)
     return Run(IsReady);
 
   using Clock = std::chrono::steady_clock;

@@ -203,7 +203,24 @@ Schedule Scheduler::run() {
   close();
   for (const unsigned Each : Waiting)
     emitTransfer(Each);
+  for (Item &Each : Made)
+    Each.IsHeavy = any_of(
+        Each.Members, [&](unsigned Place) { return isHeavy(Window[Place]); });
   return std::move(Made);
+}
+
+bool kokkos_clang::isHeavy(const Step &Each) {
+  constexpr size_t ManyBytes = 32 << 20;
+  constexpr double ManyInstructions = 5e8;
+  if (!Each.Bound)
+    return Each.TheKind != Step::Forget && Each.To.Bytes.size() >= ManyBytes;
+  const Plan &Planned = *Each.Bound->Planned;
+  size_t Bytes = 0;
+  for (const Reached &Target : Planned.Targets)
+    Bytes += Target.Touched.hull().size();
+  return Bytes >= ManyBytes ||
+         Planned.Instructions * Each.Bound->Laid.Parameters.Iterations >=
+             ManyInstructions;
 }
 
 Schedule kokkos_clang::makeSchedule(ArrayRef<Step> Window, Versions &Known) {

@@ -25,11 +25,15 @@ struct Item {
   Layout Laid = {};
   /// It is a copy, which its two allocations do by exchanging their storage.
   bool Exchanges = false;
+  bool IsHeavy = false;
   /// Why its first kernel is not with the one before.
   Obstacle Apart = Obstacle::None;
 };
 
 using Schedule = std::vector<Item>;
+
+/// Whether the GPU takes far longer over it than the host does.
+bool isHeavy(const Step &Each);
 
 /// Serves any window with the same plans and the same stable integers.
 Schedule makeSchedule(llvm::ArrayRef<Step> Window, Versions &Known);

@@ -25,7 +25,13 @@ public:
   std::int64_t integer(const Node &Argument) const;
   std::uint64_t bits(Integer Which) const {
     std::uint64_t Bits = 0;
-    std::memcpy(&Bits, &Bytes[Which.Offset], Which.Bytes);
+    // A copy of a constant size is one instruction.
+    if (Which.Bytes == 8)
+      std::memcpy(&Bits, &Bytes[Which.Offset], 8);
+    else if (Which.Bytes == 4)
+      std::memcpy(&Bits, &Bytes[Which.Offset], 4);
+    else
+      std::memcpy(&Bits, &Bytes[Which.Offset], Which.Bytes);
     return Bits;
   }
 

@@ -31,6 +31,8 @@ struct BoundLaunch {
   /// Where a reduction's result goes, if that is a View.
   Region ResultView;
   Stream On = 0;
+  /// It has room in that stream's workspace, and so cannot change streams.
+  bool HasWorkspace = false;
   /// Null unless there is a profile.
   Profile::Row *Counted = nullptr;
 

@@ -25,7 +25,7 @@ Stream Copies::beginWrite(Region To, Region From) {
   Dependences.add(To.Owner->Uses, true);
   if (From)
     Dependences.add(From.Owner->Uses, false);
-  const Stream On = Dependences.take(true);
+  const Stream On = Dependences.take(!Queue.isBehind());
   if (From)
     Mover.toDevice(From, On);
   Mover.edgesToDevice(To, On);

@@ -70,31 +70,36 @@ bool Launcher::grow(Workspace &Space, size_t Bytes, Stream On) {
   return true;
 }
 
-Stream Launcher::chooseStream(ArrayRef<const Step *> Group) {
+Stream Launcher::chooseStream(ArrayRef<const Step *> Group, bool MayUpload) {
   // A kernel whose iterations are short is either short itself or fills the
   // GPU. Sim always overlaps, to put the dependences to the test.
   constexpr double LongIteration = 200;
   constexpr size_t LongUpload = 256 << 10;
-  bool IsLong = Chosen.Wanted == Target::Sim;
+  bool IsLong =
+      Chosen.Wanted == Target::Sim || any_of(Group, [](const Step *Each) {
+        return Each->Bound &&
+               Each->Bound->Planned->Instructions >= LongIteration;
+      });
+  // While work is deferred, what this depends on is not known.
+  if (Queue.isBehind() || (!IsLong && !MayUpload && Queue.othersAreIdle()))
+    return Queue.current();
   Streams::Choice Dependences(Queue);
-  for (const Step *Each : Group) {
+  for (const Step *Each : Group)
     Each->forEachUse([&](const Allocation &Owner, bool Changes) {
       Dependences.add(Owner.Uses, Changes);
-      IsLong |= Owner.Pages.bytesIn(State::Host, Owner.whole()) >= LongUpload;
+      IsLong |= MayUpload &&
+                Owner.Pages.bytesIn(State::Host, Owner.whole()) >= LongUpload;
     });
-    IsLong |=
-        Each->Bound && Each->Bound->Planned->Instructions >= LongIteration;
-  }
   return Dependences.take(IsLong);
 }
 
 Stream Launcher::announce(ArrayRef<const Step *> Group) {
   Queue.catchUp();
   const BoundLaunch *Last = Group.back()->Bound;
-  // Its room in a workspace is on the stream that it was given at first.
-  const bool HasRoom = Last && (Last->traits().ThePattern != Pattern::For ||
-                                Offsets(*Last).End > Offsets::Alignment);
-  const Stream On = HasRoom ? Last->On : chooseStream(Group);
+
+  const Stream On = Last && Last->HasWorkspace
+                        ? Last->On
+                        : chooseStream(Group, /*MayUpload=*/false);
   Pending.turnTo(On);
   for (const Step *Each : Group) {
     Each->forEachUse([&](Allocation &Owner, bool Changes) {
@@ -120,7 +125,7 @@ Reason Launcher::reserve(BoundLaunch &Bound) {
   if (const unsigned Threads = Bound.Laid.Shape.Threads;
       Threads > BlockSize && Threads > Queue.device().maxThreads(Notes.Loaded))
     return Reason::TeamTooLarge;
-  if (!Bound.Staged.copyIn())
+  if (!Bound.Staged.segments().empty() && !Bound.Staged.copyIn())
     return Reason::UnguardedMemory;
 
   bool Fits = true;
@@ -128,7 +133,7 @@ Reason Launcher::reserve(BoundLaunch &Bound) {
     Fits = Fits && Views.placeOnDevice(Owner);
   });
   const Step Alone{Step::Kernel, &Bound};
-  const Stream On = Bound.On = chooseStream(&Alone);
+  const Stream On = Bound.On = chooseStream(&Alone, /*MayUpload=*/true);
   if (const StringRef Label = labelOf(Bound.Call.Label, Code);
       Label != Notes.Label)
     Notes.Label = Label;
@@ -136,15 +141,22 @@ Reason Launcher::reserve(BoundLaunch &Bound) {
     Fits = Fits && grow(Locks, LockCount * sizeof(std::uint32_t), On);
     Queue.finish(On);
   }
-  return Fits && grow(Workspaces[On], Offsets(Bound).End, On) &&
-                 grow(ScanTotals[On], Bound.Laid.ScanBytes, On)
-             ? Reason::None
-             : Reason::OutOfDeviceMemory;
+  const size_t Bytes = Offsets(Bound).End;
+  Bound.HasWorkspace =
+      Code.Traits->ThePattern != Pattern::For || Bytes > Offsets::Alignment;
+  if (Bound.HasWorkspace)
+    Fits = Fits && grow(Workspaces[On], Bytes, On) &&
+           grow(ScanTotals[On], Bound.Laid.ScanBytes, On);
+  return Fits ? Reason::None : Reason::OutOfDeviceMemory;
 }
 
 void Launcher::moveData(const BoundLaunch &Bound) {
   const Stream On = Bound.On;
+  bool IsAllThere = true;
   Bound.forEachFootprint([&](Allocation &Owner, const Footprint &Touched) {
+    if (Coherence::staysOnDevice(Owner))
+      return;
+    IsAllThere = false;
     Mover.toDevice({&Owner, Touched.Read}, On);
     if (Touched.Overwritten.empty())
       return Mover.toDevice({&Owner, Touched.Changed}, On);
@@ -154,6 +166,8 @@ void Launcher::moveData(const BoundLaunch &Bound) {
                    On);
     Mover.edgesToDevice({&Owner, Touched.Overwritten}, On);
   });
+  if (IsAllThere)
+    return;
   // Only now: one root may read what another overwrites.
   Bound.forEachFootprint([&](Allocation &Owner, const Footprint &Touched) {
     if (!Touched.Changed.empty())
@@ -239,28 +253,31 @@ void Launcher::bindValues(BoundLaunch &Bound) {
   if (Bound.ResultView) {
     Parameters.Result = Bound.ResultView.device();
   } else if (Bound.Call.Result) {
-    if (!HostResult)
-      HostResult = static_cast<ResultSlot *>(
-          Queue.device().allocateMapped(sizeof(ResultSlot)));
-    HostResult->IsReady = 0;
-    Parameters.Result = HostResult->Value;
-    Parameters.ResultIsReady = &HostResult->IsReady;
+    if (!HostWords)
+      HostWords = static_cast<std::uint64_t *>(Queue.device().allocateMapped(
+          hostWordCount(MaxValueBytes) * sizeof(std::uint64_t)));
+    Parameters.HostWords = HostWords;
   }
 }
 
 void Launcher::awaitResult(BoundLaunch &Bound) {
-  // Watching the flag is quicker than asking the driver, but only the driver
+  // Watching memory is quicker than asking the driver, but only the driver
   // knows of a failure.
   constexpr unsigned LooksPerQuery = 1 << 14;
-  const std::atomic_ref IsReady(HostResult->IsReady);
-  for (unsigned Looks = 1; !IsReady.load(std::memory_order_acquire); ++Looks)
-    if (Looks % LooksPerQuery == 0 || Chosen.Wanted == Target::Sim)
-      Queue.device().isIdle(Bound.On);
+  const size_t Count = hostWordCount(Bound.Call.ValueBytes);
+  Bound.Result.resize(Count * 4);
+  for (size_t Each = 0; Each < Count; ++Each) {
+    const std::atomic_ref Word(HostWords[Each]);
+    for (unsigned Looks = 1; !Word.load(std::memory_order_acquire); ++Looks)
+      if (Looks % LooksPerQuery == 0 || Chosen.Wanted == Target::Sim)
+        Queue.device().isIdle(Bound.On);
+    std::memcpy(&Bound.Result[Each * 4], &HostWords[Each], 4);
+  }
+  std::fill_n(HostWords, Count, 0);
+  Bound.Result.truncate(Bound.Call.ValueBytes);
   // A scan has its total while other blocks are still at work.
   if (Bound.traits().ThePattern == Pattern::Reduce)
     Queue.noteIdle(Bound.On);
-  Bound.Result.assign(HostResult->Value,
-                      HostResult->Value + Bound.Call.ValueBytes);
 }
 
 template <class T> static ArrayRef<char> bytesOf(ArrayRef<T> Objects) {
@@ -269,12 +286,13 @@ template <class T> static ArrayRef<char> bytesOf(ArrayRef<T> Objects) {
 }
 
 void Launcher::run(Stream On, void *Loaded, const Layout &Laid,
-                   ArrayRef<char> Values, double *Seconds) {
+                   const Grid &Parameters, ArrayRef<char> Values,
+                   double *Seconds) {
   Pending.turnTo(On);
-  Pending.add(Loaded, Laid.Shape, Laid.Parameters, Values, Seconds);
+  Pending.add(Loaded, Laid.Shape, Parameters, Values, Seconds);
   if (!Laid.JoinShape.Cooperates)
     return;
-  Grid Join = Laid.Parameters;
+  Grid Join = Parameters;
   Join.Iterations = Laid.TeamValueCount;
   Join.JoinsTeams = true;
   Pending.add(Loaded, Laid.JoinShape, Join, Values, Seconds);
@@ -307,7 +325,7 @@ void Launcher::enqueueKernel(BoundLaunch &Bound) {
   }
   if (Code.Traits->MayOverflow)
     copyChanged(Bound, /*Restores=*/false);
-  run(On, Code.State->Loaded, Bound.Laid, Values,
+  run(On, Code.State->Loaded, Bound.Laid, Bound.Laid.Parameters, Values,
       Bound.Counted ? &Bound.Counted->Seconds : nullptr);
 }
 

@@ -43,7 +43,7 @@ public:
   void bindContext(BoundLaunch &Bound, size_t Translations = 0);
   void bindValues(BoundLaunch &Bound);
   /// Two launches for a reduction over teams, and otherwise one.
-  void run(Stream On, void *Loaded, const Layout &Laid,
+  void run(Stream On, void *Loaded, const Layout &Laid, const Grid &Parameters,
            llvm::ArrayRef<char> Values, double *Seconds);
   void submit() { Pending.submit(); }
 
@@ -56,14 +56,10 @@ private:
     char *Memory = nullptr;
     size_t Bytes = 0;
   };
-  struct ResultSlot {
-    alignas(128) std::uint32_t IsReady;
-    alignas(128) char Value[MaxValueBytes];
-  };
   struct Offsets;
 
   bool grow(Workspace &Space, size_t Bytes, Stream On);
-  Stream chooseStream(llvm::ArrayRef<const Step *> Group);
+  Stream chooseStream(llvm::ArrayRef<const Step *> Group, bool MayUpload);
   std::vector<Translation> bindPointers(BoundLaunch &Bound, char *Staged);
   void enqueueKernel(BoundLaunch &Bound);
   void copyChanged(const BoundLaunch &Bound, bool Restores);
@@ -81,7 +77,8 @@ private:
   std::array<Workspace, StreamCount> ScanTotals;
   std::array<std::uint32_t, StreamCount> Epochs{};
   Workspace Locks;
-  ResultSlot *HostResult = nullptr;
+  /// See Grid::HostWords. Zeros, but while a result is awaited.
+  std::uint64_t *HostWords = nullptr;
   Mailbox *Box = nullptr;
   std::string Printed;
 };

@@ -48,6 +48,11 @@ static double timeToMove(double Bytes) {
 }
 
 bool Placement::pays(const BoundLaunch &Bound, bool HasStarted) {
+  // A shortcut, for the launches of a time loop.
+  if (llvm::any_of(Bound.Owners, [](const Allocation *Owner) {
+        return Owner && Owner->Pages.areAll(State::Device);
+      }))
+    return true;
   double Bytes = 0;
   double Moving = 0;
   double Missed = 0;

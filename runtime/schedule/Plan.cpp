@@ -387,7 +387,7 @@ std::shared_ptr<const Plan> PlanCache::get(const Launch &Call,
                                            const Arguments &Values,
                                            ProgramMemory &Memory) {
   const Kernel &Code = *Call.Code;
-  Key Wanted{Call.Threads <= 1};
+  Key Wanted;
   for (const Root &Each : Code.Roots) {
     // What is in memory may have changed since.
     if (Each.TheKind != Root::Argument) {
@@ -405,8 +405,11 @@ std::shared_ptr<const Plan> PlanCache::get(const Launch &Call,
     if (Each.TheKind == Node::Argument)
       Wanted.push_back(Values.integer(Each));
 
-  const auto Known =
-      find_if(Recent, [&](const auto &Entry) { return Entry.first == Wanted; });
+  Wanted.push_back(Call.Threads <= 1);
+
+  const auto Known = find_if(Recent, [&](const auto &Entry) {
+    return Entry.first.front() == Wanted.front() && Entry.first == Wanted;
+  });
   if (Known != Recent.end()) {
     Recent.splice(Recent.begin(), Recent, Known);
   } else {

@@ -25,7 +25,8 @@ Reason Resolver::findOwners(BoundLaunch &Bound) {
     // The thread may be running on a stack that came from the heap. And an
     // argument that was copied before the launch must not be one that the
     // kernel changes.
-    if ((Owner && Owner == Views.viewAt(&Owner).Owner) ||
+    if ((Owner && Arena::contains(&Owner) &&
+         Owner == Views.viewAt(&Owner).Owner) ||
         Bound.Values.wereCopiedFrom(Each.Touched.Changed))
       return Reason::UnguardedMemory;
     Bound.Owners.push_back(Owner);

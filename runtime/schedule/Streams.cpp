@@ -26,9 +26,7 @@ void Streams::Choice::add(const PendingUses &Uses, bool Writes) {
 
 Stream Streams::Choice::take(bool IsWorthOverlapping) {
   Stream &Current = Queue.Current;
-  // What it depends on is not known yet.
-  if (Queue.IsBehind)
-    return Current;
+
   if (LatestTicket != 0)
     Current = Latest;
   else if (IsWorthOverlapping &&

@@ -30,6 +30,15 @@ public:
   void abandon();
   bool hasDevice() const { return TheDevice != nullptr; }
   Device &device() const { return *TheDevice; }
+  /// The stream that the latest work was given.
+  Stream current() const { return Current; }
+  bool isBehind() const { return IsBehind; }
+  bool othersAreIdle() const {
+    for (Stream Other = 0; Other < StreamCount; ++Other)
+      if (Other != Current && Finished[Other] != Issued[Other])
+        return false;
+    return true;
+  }
 
   /// Collects the dependences of one piece of work, to choose its stream.
   class Choice {

@@ -34,6 +34,6 @@ int main(int argc, char **argv) {
   Kokkos::parallel_for(1, Nameless());
   // TABLE-NEXT: forwarded profile.cpp:[[#@LINE+1]]
   forall([](int) {});
-  // CHECK-SAME: "launches":6}
+  // CHECK-SAME: "launches":6,"versions":[]}
   // TABLE-NEXT: 6 launches, 16384 bytes to the device, 8192 to the host
 }
