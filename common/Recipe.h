@@ -13,8 +13,9 @@
 
 namespace kokkos_clang {
 
-/// So that a mask of 64 bits can stand for the bytes of a cell.
-inline constexpr std::uint32_t MaxCellBytes = 64;
+inline constexpr std::uint32_t MaxCellBytes = 256;
+/// So that a mask can stand for them.
+inline constexpr std::uint32_t MaxGranules = 64;
 
 /// A version's arguments are a table of pointers, and then each stage's own,
 /// aligned as they would be after a Grid.
@@ -47,7 +48,9 @@ struct Area {
   std::uint32_t Bytes = 0;
   Walk Start;
 
-  /// A bit for each byte of a cell that is stored in the end.
+  /// The iterations that have a cell, if the box is fixed.
+  Box Owners{};
+  /// A bit for each granule of a cell that is stored in the end.
   std::uint64_t Stored = 0;
   /// Every access to a cell or a bin is aligned to this, and a multiple of it
   /// long.
@@ -106,6 +109,8 @@ struct Stage {
   /// Empty for a transfer.
   std::string Bitcode;
   Transfer Moves;
+  /// Its part of the box, if that is fixed.
+  Box Bounds{};
   /// Where its own arguments lie among the version's.
   std::uint64_t ArgumentsAt = 0;
   std::vector<KnownBytes> Constants;
@@ -153,7 +158,7 @@ struct Recipe {
     One(Traits), One(Threads), One(Bounds);
     Many(Alignments), Many(Areas), Many(Carried), Many(Constants);
     for (const Stage &Each : Stages) {
-      One(Each.Moves), One(Each.ArgumentsAt);
+      One(Each.Moves), One(Each.Bounds), One(Each.ArgumentsAt);
       Many(Each.Bitcode), Many(Each.Constants), Many(Each.Pointers),
           Many(Each.Routes);
     }

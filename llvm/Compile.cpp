@@ -73,6 +73,7 @@ static Refusal runSteps(KernelIR &Kernel, Optimizer &Passes,
   Steps.saveText("summary", [&] { return printSummary(Kernel); });
 
   // What is embedded has no loop yet, so that it serves every target.
+  nameMathAsLibdevice(*Kernel.Code);
   Passes.removeUnused(*Kernel.Code);
   noteLibdevice(*Kernel.Code, Libdevice.value_or(""));
   raw_string_ostream Bitcode(Kernel.Bitcode);

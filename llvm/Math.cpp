@@ -177,9 +177,10 @@ static void answerReflection(Module &M) {
   }
 }
 
-Refusal kokkos_clang::linkLibdevice(Module &M, StringRef Path) {
+static constexpr StringLiteral LibdevicePrefix = "__nv_";
+
+void kokkos_clang::nameMathAsLibdevice(Module &M) {
   callFmodForRemainders(M);
-  std::string FirstNeeded;
   for (Function &F : make_early_inc_range(M)) {
     if (F.use_empty() || !isLibraryMath(F))
       continue;
@@ -188,14 +189,42 @@ Refusal kokkos_clang::linkLibdevice(Module &M, StringRef Path) {
                                  .Case("lround", "llround")
                                  .Default(familyOf(F));
     const std::string Name =
-        ("__nv_" + Family + (precisionOf(F)->isFloatTy() ? "f" : "")).str();
+        (LibdevicePrefix + Family + (precisionOf(F)->isFloatTy() ? "f" : ""))
+            .str();
+    auto *Opaque = cast<Function>(
+        M.getOrInsertFunction(Name, F.getFunctionType()).getCallee());
+    Opaque->setMemoryEffects(F.getMemoryEffects());
+    Opaque->setDoesNotThrow();
+    Opaque->setWillReturn();
+    F.replaceAllUsesWith(Opaque);
+    F.eraseFromParent();
+  }
+}
+
+void kokkos_clang::nameMathAsHost(Module &M) {
+  for (Function &F : make_early_inc_range(M)) {
+    StringRef Name = F.getName();
+    if (!Name.consume_front(LibdevicePrefix))
+      continue;
+    Name = StringSwitch<StringRef>(Name)
+               .Case("powi", "__powidf2")
+               .Case("powif", "__powisf2")
+               .Default(Name);
     F.replaceAllUsesWith(
         M.getOrInsertFunction(Name, F.getFunctionType()).getCallee());
-    if (FirstNeeded.empty())
-      FirstNeeded = Family;
   }
-  if (FirstNeeded.empty())
+}
+
+Refusal kokkos_clang::linkLibdevice(Module &M, StringRef Path) {
+  nameMathAsLibdevice(M);
+  const auto Needed = find_if(M, [](const Function &F) {
+    return F.isDeclaration() && !F.use_empty() &&
+           F.getName().starts_with(LibdevicePrefix);
+  });
+  if (Needed == M.end())
     return {};
+  const std::string FirstNeeded =
+      Needed->getName().drop_front(LibdevicePrefix.size()).str();
 
   SMDiagnostic Unreadable;
   std::unique_ptr<Module> Library =

@@ -16,6 +16,13 @@ bool isMath(const llvm::Function &F);
 /// tells LLVM that math functions do not set errno.
 void fixMath(llvm::Module &M);
 
+/// Gives library math the names that libdevice has. LLVM knows nothing by
+/// those, so it neither folds nor rewrites a call whose argument becomes a
+/// constant.
+void nameMathAsLibdevice(llvm::Module &M);
+/// Undoes that for sim, once all optimisation is over.
+void nameMathAsHost(llvm::Module &M);
+
 /// Replaces library math by the functions of the libdevice at \p Path.
 Refusal linkLibdevice(llvm::Module &M, llvm::StringRef Path);
 

@@ -112,6 +112,28 @@ static bool seedsAtomic(const Instruction &I) {
          all_of(I.users(), IsaPred<PHINode, AtomicCmpXchgInst>);
 }
 
+static bool isSameInAllIterations(const Value *V, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 8;
+  if (isa<Constant>(V) || argumentOffset(*V))
+    return true;
+  const auto *I = dyn_cast<Instruction>(V);
+  return I && Depth < MaxDepth && !isa<PHINode>(I) &&
+         all_of(
+             I->operands(),
+             [&](const Value *Each) {
+               return isSameInAllIterations(Each, Depth + 1);
+             });
+}
+
+/// Equal terms have one sum in any order, which grouping them would change.
+/// Whole numbers have it in any grouping too.
+static bool mayRegroup(const Value *Term) {
+  const auto *Known = dyn_cast<ConstantFP>(Term);
+  return !isSameInAllIterations(Term) ||
+         (Known && Known->getType()->isDoubleTy() &&
+          Known->getValue().isInteger());
+}
+
 static Access::Form formOf(const Instruction &I) {
   if (I.isVolatile())
     return Access::Fixed;
@@ -127,6 +149,8 @@ static Access::Form formOf(const Instruction &I) {
                     Update->getOperation()))
     return Access::Fixed;
   const Type *T = I.getType();
+  if (T->isFloatingPointTy() && !mayRegroup(Update->getValOperand()))
+    return Access::Fixed;
   return T->isIntegerTy(32)   ? Access::AddsInt
          : T->isIntegerTy(64) ? Access::AddsLong
          : T->isFloatTy()     ? Access::AddsFloat

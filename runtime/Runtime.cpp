@@ -86,6 +86,7 @@ void Runtime::startDevice() {
         const Lock Held(*this);
         Run();
       });
+
     return;
   }
   const std::string Why = toString(Created.takeError());
@@ -205,6 +206,7 @@ Reason Runtime::start(BoundLaunch &Bound) {
                                   deviceTarget(), Reason::None);
   if (Bound.Laid.Shape.Blocks == 0 && Bound.traits().ThePattern == Pattern::For)
     return Reason::None;
+  Optimizer.versions().preparePostponed();
   Kernels.moveData(Bound);
   if (Later.mayDefer(Bound)) {
     Later.launch(Bound);
@@ -311,7 +313,7 @@ void Runtime::drain() {
     Queue.device().synchronize(On);
     Queue.noteIdle(On);
   }
-  Optimizer.stopCompiling();
+  Optimizer.versions().stopCompiling();
 }
 
 char *Runtime::allocate(size_t Bytes, StringRef Label) {

@@ -19,6 +19,7 @@ void kokkos_clang::startThread(std::function<void()> Run) {
   pthread_sigmask(SIG_SETMASK, &All, &Before);
   std::thread([Run = std::move(Run)] {
     sched_setaffinity(0, sizeof(Processors), &Processors);
+    IsOwnThread = true;
     Run();
   }).detach();
   pthread_sigmask(SIG_SETMASK, &Before, nullptr);

@@ -12,6 +12,10 @@ void startThread(std::function<void()> Run);
 
 unsigned processorCount();
 
+/// Set in the runtime's own threads. While one has the runtime's lock it must
+/// not need the loader's: a library's constructor may be waiting for it.
+inline thread_local bool IsOwnThread [[gnu::tls_model("initial-exec")]] = false;
+
 } // namespace kokkos_clang
 
 #endif

@@ -70,46 +70,72 @@ static Value *createLocal(IRBuilder<> &Builder, Type *T) {
   return IRBuilder<>(&Entry, Entry.begin()).CreateAlloca(T);
 }
 
+/// Builds what \p Build does for only the iterations in \p Part of \p Whole.
+static void buildWithin(IRBuilder<> &Builder, const Box &Part, const Box &Whole,
+                        function_ref<void()> Build) {
+  Value *IsInside = Builder.getTrue();
+  for (auto [D, Index] : enumerate(ownIndices(Builder))) {
+    if (Part.Lower[D] != Whole.Lower[D])
+      IsInside = Builder.CreateAnd(
+          Builder.CreateICmpSGE(Index, Builder.getInt64(Part.Lower[D])),
+          IsInside);
+    if (Part.Upper[D] != Whole.Upper[D])
+      IsInside = Builder.CreateAnd(
+          Builder.CreateICmpSLT(Index, Builder.getInt64(Part.Upper[D])),
+          IsInside);
+  }
+  if (isa<Constant>(IsInside))
+    return Build();
+  Function *F = Builder.GetInsertBlock()->getParent();
+  auto *Inside = BasicBlock::Create(F->getContext(), "", F);
+  auto *After = BasicBlock::Create(F->getContext(), "", F);
+  Builder.CreateCondBr(IsInside, Inside, After);
+  Builder.SetInsertPoint(Inside);
+  Build();
+  Builder.CreateBr(After);
+  Builder.SetInsertPoint(After);
+}
+
+void Cells::move(IRBuilder<> &Builder, Value *Kept, unsigned TheArea,
+                 bool Stores) {
+  const Area &In = Wanted.Areas[TheArea];
+  if (In.TheKind != Area::Cells)
+    return;
+  Walk Along = In.Start;
+  if (Stores && In.Destination != Area::InPlace)
+    Along.Pointer = In.Destination;
+  buildWithin(Builder, In.Owners, Wanted.Bounds, [&] {
+    Value *Address = addressAt(Builder, Along, ownIndices(Builder));
+    for (uint32_t At = 0; At < In.Bytes; At += In.Granule) {
+      if (Stores && !(In.Stored >> At / In.Granule & 1))
+        continue;
+      Value *Far = Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Address, At);
+      Value *Near = cellOf(Builder, Kept, TheArea, At);
+      Instruction *Load = Builder.CreateLoad(Builder.getIntNTy(8 * In.Granule),
+                                             Stores ? Near : Far);
+      Instruction *Store = Builder.CreateStore(Load, Stores ? Far : Near);
+      describe(Stores ? *Store : *Load, TheArea);
+    }
+  });
+}
+
 Value *Cells::run(IRBuilder<> &Builder, uint64_t Stages) {
   Value *Kept = createLocal(Builder, AllCells);
-  for (auto [Number, Each] : enumerate(Wanted.Areas)) {
-    if (Each.TheKind != Area::Cells)
-      continue;
-    Value *Address = addressAt(Builder, Each.Start, ownIndices(Builder));
-    for (uint32_t At = 0; At < Each.Bytes; At += Each.Granule) {
-      LoadInst *Old = Builder.CreateLoad(
-          Builder.getIntNTy(8 * Each.Granule),
-          Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Address, At));
-      describe(*Old, Number);
-      Builder.CreateStore(Old, cellOf(Builder, Kept, Number, At));
-    }
-  }
+  for (unsigned TheArea = 0; TheArea < Wanted.Areas.size(); ++TheArea)
+    move(Builder, Kept, TheArea, /*Stores=*/false);
   SmallVector<Value *> Operands(
       make_pointer_range(Builder.GetInsertBlock()->getParent()->args()));
   Operands.push_back(Kept);
   for (auto [Number, Body] : enumerate(Bodies))
     if (Stages >> Number & 1)
-      Builder.CreateCall(Body, Operands);
+      buildWithin(Builder, Wanted.Stages[Number].Bounds, Wanted.Bounds,
+                  [&] { Builder.CreateCall(Body, Operands); });
   return Kept;
 }
 
 void Cells::store(IRBuilder<> &Builder, Value *Kept) {
-  for (auto [Number, Each] : enumerate(Wanted.Areas)) {
-    if (Each.TheKind != Area::Cells)
-      continue;
-    Walk Along = Each.Start;
-    if (Each.Destination != Area::InPlace)
-      Along.Pointer = Each.Destination;
-    Value *Address = addressAt(Builder, Along, ownIndices(Builder));
-    for (uint32_t At = 0; At < Each.Bytes; At += Each.Granule)
-      if (Each.Stored >> At & 1)
-        describe(
-            *Builder.CreateStore(
-                Builder.CreateLoad(Builder.getIntNTy(8 * Each.Granule),
-                                   cellOf(Builder, Kept, Number, At)),
-                Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Address, At)),
-            Number);
-  }
+  for (unsigned TheArea = 0; TheArea < Wanted.Areas.size(); ++TheArea)
+    move(Builder, Kept, TheArea, /*Stores=*/true);
 }
 
 Function *Cells::recomputer(uint64_t Stages) {
@@ -129,10 +155,9 @@ Function *Cells::recomputer(uint64_t Stages) {
 
 /// Finds the iteration whose cell starts at \p Address. Returns whether there
 /// is one.
-static Value *findOwner(IRBuilder<> &Builder, const Recipe &Wanted,
-                        const Area &In, Value *Address,
+static Value *findOwner(IRBuilder<> &Builder, const Area &In, Value *Address,
                         MutableArrayRef<Value *> Indices) {
-  const Box &Bounds = Wanted.Bounds;
+  const Box &Bounds = In.Owners;
   auto ExtentOf = [&](int D) -> uint64_t {
     return Bounds.Upper[D] - Bounds.Lower[D];
   };
@@ -175,7 +200,7 @@ Value *Cells::recompute(Instruction &Reader, Value *Address, const Route &Way) {
       Reader.getFunction()->getArg(0),
       ConstantPointerNull::get(Builder.getPtrTy())};
   Value *HasOwner = findOwner(
-      Builder, Wanted, In,
+      Builder, In,
       Builder.CreatePtrAdd(Address,
                            Builder.getInt64(-std::int64_t{Way.Offset})),
       MutableArrayRef<Value *>(Operands).drop_front(FirstIndexParameter));
@@ -205,7 +230,9 @@ void Cells::route(Function &F, const Stage &Given) {
   for (Instruction *I : to_vector(make_pointer_range(instructions(F)))) {
     // Another stage may see the same bytes as another type.
     if (Wanted.Stages.size() > 1)
-      I->setMetadata(LLVMContext::MD_tbaa, nullptr);
+      for (const unsigned Kind :
+           {LLVMContext::MD_tbaa, LLVMContext::MD_tbaa_struct})
+        I->setMetadata(Kind, nullptr);
     SmallVector<unsigned, 2> InMemory;
     for (auto [Address, Number] : taggedAccesses(*I)) {
       const Route Way =

@@ -33,6 +33,8 @@ private:
   llvm::Value *cellOf(llvm::IRBuilder<> &Builder, llvm::Value *Kept,
                       unsigned TheArea, std::uint32_t Offset) const;
   void describe(llvm::Instruction &I, llvm::ArrayRef<unsigned> Areas) const;
+  void move(llvm::IRBuilder<> &Builder, llvm::Value *Kept, unsigned TheArea,
+            bool Stores);
   llvm::Function *recomputer(std::uint64_t Stages);
   llvm::Value *recompute(llvm::Instruction &Reader, llvm::Value *Address,
                          const Route &Way);

@@ -79,6 +79,9 @@ Allocation *Arena::reuse(size_t Bytes) {
   Allocation &Again = Live.insert(std::move(*Found)).position->second;
   Pooled.erase(std::next(Found).base());
   PooledBytes -= mappedBytes(Again);
+  // Deferred work is planned with the size that it finds.
+  if (Again.Bytes != Bytes && Again.DeviceData)
+    Mover.catchUp();
   Again.Bytes = Bytes;
   return &Again;
 }
@@ -245,6 +248,7 @@ bool Arena::addToDevice(Allocation &Owner) {
 }
 
 void Arena::makeRoom() {
+  Mover.catchUp();
   shrinkPool(0, 0);
   for (auto &[Data, Owner] : Live)
     Mover.releaseSpare(Owner);

@@ -16,6 +16,7 @@ public:
       : Queue(Queue), Later(Later), Counts(Counts) {}
 
   bool hasDevice() const { return Queue.hasDevice(); }
+  void catchUp() { Queue.catchUp(); }
 
   /// Returns false if the device is full.
   bool addToDevice(Allocation &Owner);

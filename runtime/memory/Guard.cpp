@@ -6,6 +6,7 @@
 
 #include "runtime/Fatal.h"
 #include "runtime/NextDefinition.h"
+#include "runtime/Threads.h"
 #include "runtime/memory/Arena.h"
 #include "runtime/pool/Pool.h"
 
@@ -115,7 +116,10 @@ void kokkos_clang::startGuard(FaultServer &Serve) {
   sigset_t Before;
   sigfillset(&All);
   realSigmask(SIG_SETMASK, &All, &Before);
-  std::thread(serveFaults, &Serve).detach();
+  std::thread([&Serve] {
+    IsOwnThread = true;
+    serveFaults(&Serve);
+  }).detach();
   // Ours, since the process may have been started with SIGSEGV blocked.
   pthread_sigmask(SIG_SETMASK, &Before, nullptr);
 

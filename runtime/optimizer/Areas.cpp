@@ -42,8 +42,7 @@ namespace {
 class Router {
 public:
   Router(const Group &Stages, FoundArea &Found, MutableArrayRef<Route> Routes)
-      : Stages(Stages), Geometry(Stages.Over.geometry()), Found(Found),
-        Routes(Routes) {}
+      : Stages(Stages), Found(Found), Routes(Routes) {}
 
   bool isWritten() const {
     return any_of(touches(),
@@ -65,7 +64,7 @@ private:
   std::optional<Wide> placeInStride(const Touch &Each) const;
 
   const Group &Stages;
-  SweepGeometry Geometry;
+
   FoundArea &Found;
   MutableArrayRef<Route> Routes;
   /// A bit for each stage that writes it.
@@ -83,11 +82,13 @@ bool Router::findCell() {
     if (!Each.Moves.writes())
       continue;
     if (!Each.Moves.IsExact || Stages.isScan(Each.Stage) ||
-        (Writers && Each.Moves.Strides != Cell.Strides))
+        (Writers && (Each.Moves.Strides != Cell.Strides ||
+                     !Found.Owners.matches(Stages.Spaces[Each.Stage]))))
       return false;
     if (!Writers) {
       Cell = Each.Moves;
       Found.Anchor = Place;
+      Found.Owners = Stages.Spaces[Each.Stage];
     }
     Cell.Begin = std::min(Cell.Begin, Each.Moves.Begin);
     Cell.End = std::max(Cell.End, Each.Moves.End);
@@ -96,6 +97,7 @@ bool Router::findCell() {
   // Every cell is loaded and stored, even one that a condition kept the program
   // from.
   Cell.Limits = {0, SIZE_MAX};
+  const SweepGeometry Geometry = Found.Owners.geometry();
   return Cell.End - Cell.Begin <= MaxCellBytes &&
          !Geometry.conflict(Cell, Cell) &&
          Found.Hull.contains(Geometry.hull(Cell)) &&
@@ -106,7 +108,7 @@ bool Router::findCell() {
 /// if the box went on.
 std::optional<Wide> Router::placeInStride(const Touch &Each) const {
   const auto &Strides = Found.Cell.Strides;
-  const SmallVector<int, MaxRank> Moving = Stages.Over.moves(Found.Cell);
+  const SmallVector<int, MaxRank> Moving = Found.Owners.moves(Found.Cell);
   const std::int64_t Unit = Moving.empty() ? 0 : Strides[Moving.front()];
   if (Unit <= 0 || Each.Steps.Modulus % Unit != 0 ||
       any_of(Moving, [&](int D) { return Strides[D] % Unit != 0; }) ||
@@ -119,17 +121,20 @@ std::optional<Wide> Router::placeInStride(const Touch &Each) const {
 
 bool Router::routeTouch(const Touch &Each, Route &Way) {
   const Sweep &Cell = Found.Cell;
-  const Sweep &Moves = Each.Moves;
+  const Space &Own = Stages.Spaces[Each.Stage];
+  const Sweep Moves = Found.Owners.restart(Each.Moves, Own);
   Way.Bytes = Each.Bytes;
-  if (Moves.IsExact && Moves.Strides == Cell.Strides &&
-      Cell.Begin <= Moves.Begin && Moves.End <= Cell.End) {
+  if (Moves.IsExact && Found.Owners.contains(Own) &&
+      Moves.Strides == Cell.Strides && Cell.Begin <= Moves.Begin &&
+      Moves.End <= Cell.End) {
     Way.TheKind = Stages.isScan(Each.Stage) ? Route::AsWritten : Route::Own;
     Way.Offset = Moves.Begin - Cell.Begin;
     return true;
   }
   const std::optional<Wide> Place = placeInStride(Each);
-  const bool MissesCells = !Each.Hull.overlaps(Geometry.hull(Cell)) ||
-                           Place >= Cell.End - Cell.Begin;
+  const bool MissesCells =
+      !Each.Hull.overlaps(Found.Owners.geometry().hull(Cell)) ||
+      Place >= Cell.End - Cell.Begin;
   if (MissesCells)
     return true;
   if (Stages.isScan(Each.Stage) || Writers >> Each.Stage & 1)
@@ -147,23 +152,27 @@ bool Router::routeToCells() {
     return false;
   const Sweep &Cell = Found.Cell;
   std::uint64_t Unaligned = static_cast<std::uint64_t>(Cell.Begin | Cell.End);
-  for (const int D : Stages.Over.moves(Cell))
+  for (const int D : Found.Owners.moves(Cell))
     Unaligned |= Cell.Strides[D];
-  std::uint64_t InUse = 0;
   for (const unsigned Place : Found.Touches) {
-    const Touch &Each = Stages.Touches[Place];
     Route &Way = Routes[Place];
-    if (Each.Bytes == 0 || !routeTouch(Each, Way))
+    if (Stages.Touches[Place].Bytes == 0 ||
+        !routeTouch(Stages.Touches[Place], Way))
       return false;
-    if (Way.TheKind == Route::AsWritten)
-      continue;
-    Unaligned |= Way.Offset | Way.Bytes;
-    if (Each.Moves.writes())
-      Found.Stored |= bytesOf(Way);
-    if (Each.Moves.Kind != Access::MayWrite)
-      InUse |= bytesOf(Way);
+    if (Way.TheKind != Route::AsWritten)
+      Unaligned |= Way.Offset | Way.Bytes;
   }
   Found.Granule = MinAlign(Unaligned, 8);
+  if (Found.cellBytes() / Found.Granule > MaxGranules)
+    return false;
+  std::uint64_t InUse = 0;
+  for (const unsigned Place : Found.Touches) {
+    if (Routes[Place].TheKind == Route::AsWritten)
+      continue;
+    const Access::Kind Kind = Stages.Touches[Place].Moves.Kind;
+    Found.Stored |= Kind == Access::Read ? 0 : Found.granulesOf(Routes[Place]);
+    InUse |= Kind == Access::MayWrite ? 0 : Found.granulesOf(Routes[Place]);
+  }
   // A store that seldom runs would become a load and a store that always do.
   return (Found.Stored & ~InUse) == 0 ||
          Stages.Touches[Found.Touches.front()].Stage !=
@@ -188,12 +197,19 @@ bool Router::isWorthGathering() const {
 
 bool Router::isSafeAsWritten() const {
   const auto All = touches();
+  auto InWholeBox = [&](const Touch &Each) {
+    Sweep Moves = Stages.Over.restart(Each.Moves, Stages.Spaces[Each.Stage]);
+    // Only additions of integers may pass each other.
+    if (Each.Form >= Access::AddsFloat)
+      Moves.Kind = Access::MayWrite;
+    return Moves;
+  };
   for (const Touch &Write : All)
     for (const Touch &Other : All) {
       if (!Write.Moves.writes() || Write.Stage == Other.Stage)
         continue;
       if (Write.Form != Other.Form || Write.Form == Access::Fixed ||
-          Geometry.conflict(Write.Moves, Other.Moves))
+          Stages.Over.geometry().conflict(InWholeBox(Write), InWholeBox(Other)))
         return false;
     }
   return true;

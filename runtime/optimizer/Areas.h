@@ -17,13 +17,21 @@ struct FoundArea {
   unsigned Anchor = 0;
   std::uint32_t Granule = 0;
 
+  /// The iterations that have a cell.
+  Space Owners;
   Sweep Cell;
-  /// A bit for each byte of a cell.
+  /// A bit for each granule of a cell.
   std::uint64_t Stored = 0;
   /// Some iteration reads what another's cell held before the group.
   bool IsReadAsItWas = false;
   /// If it moves to other storage, what must be carried along.
   std::optional<std::vector<Gaps>> Carried;
+
+  std::uint32_t cellBytes() const { return Cell.End - Cell.Begin; }
+  std::uint64_t granulesOf(const Route &Way) const {
+    return llvm::maskTrailingOnes<std::uint64_t>(Way.Bytes / Granule)
+           << Way.Offset / Granule;
+  }
 };
 
 /// How the stages of a group reach its memory.
@@ -32,10 +40,6 @@ struct Routing {
   /// By touch.
   std::vector<Route> Routes;
 };
-
-inline std::uint64_t bytesOf(const Route &Way) {
-  return llvm::maskTrailingOnes<std::uint64_t>(Way.Bytes) << Way.Offset;
-}
 
 /// Divides the memory of \p Stages into areas, and routes each touch. Flow.h
 /// then says whether the routes can be taken.

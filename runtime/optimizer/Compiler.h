@@ -4,6 +4,7 @@
 #include "runtime/Device.h"
 #include "runtime/Settings.h"
 #include "runtime/optimizer/DiskCache.h"
+
 #include "runtime/optimizer/Version.h"
 
 #include <condition_variable>

@@ -101,7 +101,8 @@ void Dispatcher::launchVersion(const Item &Next, Steps Members,
       continue;
     Kernels.bindContext(*Bound);
     Kernels.bindValues(*Bound);
-    Parameters = &Bound->Laid.Parameters;
+    if (Bound->traits().ThePattern != Pattern::For)
+      Parameters = &Bound->Laid.Parameters;
     Values.resize(alignTo(Values.size(), ArgumentAlignment));
     append_range(Values, Bound->Values.bytes());
     if (Bound->Counted)

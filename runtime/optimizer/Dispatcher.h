@@ -16,7 +16,7 @@ public:
         Counts(Counts), Known(Chosen, Queue) {}
 
   void run(llvm::ArrayRef<Step> Window);
-  void stopCompiling() { Known.stopCompiling(); }
+  Versions &versions() { return Known; }
 
 private:
   using Steps = llvm::ArrayRef<const Step *>;

@@ -46,7 +46,7 @@ private:
   Routing &Routed;
   // By area, after the stages so far.
   std::vector<Derivation> Values;
-  /// The bytes of a cell that have surely been written.
+  /// The granules of a cell that have surely been written.
   std::vector<uint64_t> Defined;
   /// Instructions, by stage, with what it recomputes.
   SmallVector<double> Costs;
@@ -60,7 +60,7 @@ private:
 Derivation Follower::derive(const Route &Read) const {
   Derivation Made = Values[Read.TheArea];
   Made.OldCells.resize(Values.size());
-  if (bytesOf(Read) & ~Defined[Read.TheArea])
+  if (Routed.Areas[Read.TheArea].granulesOf(Read) & ~Defined[Read.TheArea])
     Made.OldCells.set(Read.TheArea);
   return Made;
 }
@@ -77,13 +77,14 @@ void Follower::noteWrites(unsigned Stage, const Derivation &Inputs) {
   std::map<unsigned, uint64_t> Sure;
   for (const auto [Each, Way] : touchesOf(Stage))
     if (Way.TheKind == Route::Own && Each.Moves.writes())
-      Sure[Way.TheArea] |=
-          Each.Moves.Kind == Access::MustWrite ? bytesOf(Way) : 0;
-  for (const auto [TheArea, Bytes] : Sure) {
-    if (Bytes == Routed.Areas[TheArea].Stored)
+      Sure[Way.TheArea] |= Each.Moves.Kind == Access::MustWrite
+                               ? Routed.Areas[Way.TheArea].granulesOf(Way)
+                               : 0;
+  for (const auto [TheArea, Granules] : Sure) {
+    if (Granules == Routed.Areas[TheArea].Stored)
       Values[TheArea] = {};
     Values[TheArea].add(Inputs);
-    Defined[TheArea] |= Bytes;
+    Defined[TheArea] |= Granules;
   }
 }
 
@@ -142,8 +143,8 @@ static bool moveToOtherStorage(const Group &Stages, const Routing &Routed,
                &ownerOf(Stages, Other) == &Owner;
       }))
     return false;
-  Found.Stored = maskTrailingOnes<uint64_t>(Found.Cell.End - Found.Cell.Begin);
-  Found.Carried = gapsAround({Stages.Over, Found.Cell}, Owner);
+  Found.Stored = maskTrailingOnes<uint64_t>(Found.cellBytes() / Found.Granule);
+  Found.Carried = gapsAround({Found.Owners, Found.Cell}, Owner);
   return Found.Carried.has_value();
 }
 
@@ -159,7 +160,7 @@ Obstacle kokkos_clang::followValues(const Group &Stages, Routing &Routed) {
     const unsigned Last = Stages.Touches[Found.Touches.back()].Stage;
     if (!Stages.isScan(Last) &&
         isDead(Stages.Window.drop_front(Stages.Members[Last] + 1),
-               {Stages.Over, Found.Cell}))
+               {Found.Owners, Found.Cell}))
       Found.Stored = 0;
     else if (Found.IsReadAsItWas && !moveToOtherStorage(Stages, Routed, Found))
       return Obstacle::Dependence;

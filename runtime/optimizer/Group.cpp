@@ -3,6 +3,8 @@
 #include "common/Recipe.h"
 #include "runtime/schedule/KernelState.h"
 
+#include "llvm/ADT/Sequence.h"
+
 using namespace llvm;
 using namespace kokkos_clang;
 
@@ -17,12 +19,22 @@ Space Space::line(std::uint64_t Iterations) {
   return {{{}, {static_cast<std::int64_t>(Iterations)}}, {}, Iterations};
 }
 
-bool Space::matches(const Space &Other) const {
+bool Space::contains(const Space &Other) const {
   return Traits.Rank == Other.Traits.Rank &&
-         equal(Bounds.Lower, Other.Bounds.Lower) &&
-         equal(Bounds.Upper, Other.Bounds.Upper) &&
-         std::equal(Traits.Order, Traits.Order + Traits.Rank,
-                    Other.Traits.Order);
+         all_of(seq<int>(Traits.Rank), [&](int D) {
+           return Bounds.Lower[D] <= Other.Bounds.Lower[D] &&
+                  Other.Bounds.Upper[D] <= Bounds.Upper[D];
+         });
+}
+
+Sweep Space::restart(Sweep S, const Space &From) const {
+  for (int D = 0; D < Traits.Rank; ++D) {
+    const Wide Shift =
+        (Wide(Bounds.Lower[D]) - From.Bounds.Lower[D]) * S.Strides[D];
+    S.Begin += Shift;
+    S.End += Shift;
+  }
+  return S;
 }
 
 SmallVector<int, MaxRank> Space::moves(const Sweep &S) const {
@@ -69,26 +81,79 @@ static Touch cut(Region Part, unsigned Target, const Space &Over,
       Access::Plain};
 }
 
-bool Group::add(unsigned Place) {
-  const Step &Next = Window[Place];
-  const unsigned Stage = Members.size();
-  if (Next.Bound) {
-    const Kernel &Code = *Next.Bound->Call.Code;
-    for (const PlannedAccess &Each : *Next.Bound->Planned->Accesses)
-      Touches.push_back({Each, Stage, Code.Accesses[Each.Number].TheForm});
-    IsFixed &= Code.State->Shape.isStable() && isUInt<30>(Over.Iterations) &&
-               Code.Traits->TheDomain != Domain::Team;
-  } else {
-    const size_t Element = Next.To.Bytes.size() / Over.Iterations;
-    if (Element < 4 || Element > MaxCellBytes ||
-        Element * Over.Iterations != Next.To.Bytes.size() ||
-        (Next.To.Bytes.Begin | Next.From.Bytes.Begin) % MinAlign(Element, 8) !=
-            0)
+bool Group::surroundKernels() {
+  const Space Last = Over = Space::of(*model());
+  IsFixed = Last.Traits.TheDomain != Domain::Team;
+  std::uint64_t Fewest = Last.Iterations;
+  bool AreAlike = true;
+  for (auto [Place, Own] : zip(Members, Spaces)) {
+    const BoundLaunch *Bound = Window[Place].Bound;
+    if (!Bound)
+      continue;
+    Own = Space::of(*Bound);
+    if (!equal(ArrayRef(Own.Traits.Order, Own.Traits.Rank),
+               ArrayRef(Last.Traits.Order, Last.Traits.Rank)))
       return false;
-    Touches.push_back(cut(Next.To, 0, Over, Stage));
-    if (Next.From)
-      Touches.push_back(cut(Next.From, 1, Over, Stage));
+    IsFixed &= Bound->Call.Code->State->Shape.isStable();
+    AreAlike &= Own.matches(Last);
+    Fewest = std::min(Fewest, Own.Iterations);
+    Over.Iterations = 1;
+    for (int D = 0; D < Own.Traits.Rank; ++D) {
+      Over.Bounds.Lower[D] =
+          std::min(Over.Bounds.Lower[D], Own.Bounds.Lower[D]);
+      Over.Bounds.Upper[D] =
+          std::max(Over.Bounds.Upper[D], Own.Bounds.Upper[D]);
+      Over.Iterations = SaturatingMultiply(Over.Iterations, Over.extent(D));
+    }
   }
-  Members.push_back(Place);
+  IsFixed &= isUInt<30>(Over.Iterations);
+  // The tree of a reduction or a scan follows from its own box.
+  return AreAlike ||
+         (IsFixed && Over.Iterations <= Fewest + Fewest / 2 &&
+          (Last.Traits.ThePattern == Pattern::For || Last.matches(Over)));
+}
+
+static bool mayBeCut(const Step &Transfer, const Space &Over) {
+  const size_t Bytes = Transfer.To.Bytes.size();
+  const size_t Element = Over.Iterations ? Bytes / Over.Iterations : 0;
+  return Element >= 4 && Element <= MaxCellBytes &&
+         Element * Over.Iterations == Bytes &&
+         (Transfer.To.Bytes.Begin | Transfer.From.Bytes.Begin) %
+                 MinAlign(Element, 8) ==
+             0;
+}
+
+bool Group::addTransfer(unsigned Stage) {
+  const Step &Transfer = stage(Stage);
+  SmallVector<Space> Choices{Over};
+  if (!model())
+    Choices = {Space::line(Transfer.To.Bytes.size() /
+                           MinAlign(Transfer.To.Bytes.size(), 16))};
+  append_range(Choices, Spaces);
+  const auto *Chosen = find_if(
+      Choices, [&](const Space &Each) { return mayBeCut(Transfer, Each); });
+  if (Chosen == Choices.end())
+    return false;
+  Spaces[Stage] = *Chosen;
+  if (!model())
+    Over = *Chosen;
+  Touches.push_back(cut(Transfer.To, 0, *Chosen, Stage));
+  if (Transfer.From)
+    Touches.push_back(cut(Transfer.From, 1, *Chosen, Stage));
   return true;
+}
+
+Obstacle Group::form() {
+  Spaces.resize(Members.size());
+  if (model() && !surroundKernels())
+    return Obstacle::OtherRange;
+  for (unsigned Stage = 0; Stage < Members.size(); ++Stage) {
+    if (const BoundLaunch *Bound = stage(Stage).Bound)
+      for (const PlannedAccess &Each : *Bound->Planned->Accesses)
+        Touches.push_back(
+            {Each, Stage, Bound->Call.Code->Accesses[Each.Number].TheForm});
+    else if (!addTransfer(Stage))
+      return Obstacle::OtherRange;
+  }
+  return Obstacle::None;
 }

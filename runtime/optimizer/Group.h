@@ -1,11 +1,12 @@
 #ifndef KOKKOS_CLANG_RUNTIME_OPTIMIZER_GROUP_H
 #define KOKKOS_CLANG_RUNTIME_OPTIMIZER_GROUP_H
 
+#include "runtime/optimizer/Obstacle.h"
 #include "runtime/schedule/Step.h"
 
 namespace kokkos_clang {
 
-/// The iterations of a group.
+/// The iterations of a stage or of a group.
 struct Space {
   Box Bounds{};
   /// Their rank and their thread order.
@@ -19,7 +20,13 @@ struct Space {
   std::uint64_t extent(int D) const {
     return Bounds.Upper[D] - Bounds.Lower[D];
   }
-  bool matches(const Space &Other) const;
+  bool matches(const Space &Other) const {
+    return contains(Other) && Other.contains(*this);
+  }
+  bool contains(const Space &Other) const;
+  /// \p S, which starts at the first iteration of \p From, started at this
+  /// one's.
+  Sweep restart(Sweep S, const Space &From) const;
   /// The dimensions in which \p S takes steps, from its shortest stride.
   llvm::SmallVector<int, MaxRank> moves(const Sweep &S) const;
 };
@@ -33,12 +40,20 @@ struct Touch : PlannedAccess {
 /// Steps that might run as one kernel, in which each is a stage.
 struct Group {
   llvm::ArrayRef<Step> Window;
-  Space Over;
-  /// Whether its box may become a constant.
-  bool IsFixed = true;
-  /// Places in the window.
-  llvm::SmallVector<unsigned, 8> Members = {};
+  /// Places in the window, in order.
+  llvm::SmallVector<unsigned, 8> Members;
+
+  // Set by form.
+  /// The smallest box around all the stages' own.
+  Space Over = {};
+  std::vector<Space> Spaces = {};
+  /// Whether the boxes may become constants.
+  bool IsFixed = false;
   std::vector<Touch> Touches = {};
+
+  /// Fails if the kernels' boxes are far apart, or a transfer cannot be cut
+  /// into an element for each iteration of one of them.
+  Obstacle form();
 
   const Step &stage(unsigned Number) const { return Window[Members[Number]]; }
   /// The latest kernel, which gives the whole its pattern; null if it has none.
@@ -49,9 +64,9 @@ struct Group {
   }
   bool touches(Range Addresses) const;
 
-  /// Returns false for a transfer that cannot be cut into an element for each
-  /// iteration.
-  bool add(unsigned Place);
+private:
+  bool surroundKernels();
+  bool addTransfer(unsigned Stage);
 };
 
 } // namespace kokkos_clang

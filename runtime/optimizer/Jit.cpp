@@ -3,6 +3,7 @@
 #include "llvm/Link.h"
 #include "llvm/LowerToDevice.h"
 #include "llvm/LowerToPtx.h"
+#include "llvm/Math.h"
 #include "llvm/Optimizer.h"
 #include "llvm/fusion/Version.h"
 
@@ -76,6 +77,7 @@ Expected<SimEntry *> SimCompiler::compile(const Kernel &Code,
   Entry.setName(Name);
   keepOnly(Entry);
   Optimizer(*Machine).optimize(*M);
+  nameMathAsHost(*M);
 
   if (Error Failed = Jit->addIRModule({std::move(M), std::move(Context)}))
     return Failed;

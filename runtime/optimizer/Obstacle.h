@@ -26,7 +26,7 @@ struct ObstacleText {
 constexpr ObstacleText describe(Obstacle Why) {
   constexpr ObstacleText Texts[] = {
       {"", ""},
-      {"other-range", "their ranges differ"},
+      {"other-range", "their ranges are too far apart"},
       {"other-pattern",
        "the first is a reduction or a scan, or one has teams or wide atomics"},
       {"dependence", "an iteration of one may touch what another iteration of "

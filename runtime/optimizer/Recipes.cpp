@@ -86,14 +86,16 @@ Walk RecipeWriter::walkOf(const Touch &Through, const Sweep &Moves) {
       Moves.Begin -
       reinterpret_cast<uint64_t>(Stages.stage(Through.Stage).pointerOf(Target));
   for (int D = 0; D < Stages.Over.Traits.Rank; ++D)
-    Offset -=
-        Wide(Along.Strides[D] = Moves.Strides[D]) * Stages.Over.Bounds.Lower[D];
+    Offset -= Wide(Along.Strides[D] = Moves.Strides[D]) *
+              Stages.Spaces[Through.Stage].Bounds.Lower[D];
   Along.Offset = static_cast<std::int64_t>(Offset);
   return Along;
 }
 
 void RecipeWriter::addStage(unsigned Number) {
   Stage &New = Made.Stages.emplace_back();
+  if (Stages.IsFixed)
+    New.Bounds = Stages.Spaces[Number].Bounds;
   const BoundLaunch *Bound = Stages.stage(Number).Bound;
   for (const auto [Each, Way] : zip(Stages.Touches, Routed.Routes)) {
     if (Each.Stage != Number)
@@ -131,9 +133,11 @@ void RecipeWriter::addArea(const FoundArea &Found) {
   }
   if (Found.Kind != Area::Cells)
     return;
-  const SweepGeometry Geometry = Stages.Over.geometry();
+  const SweepGeometry Geometry = Found.Owners.geometry();
+  if (Stages.IsFixed)
+    New.Owners = Found.Owners.Bounds;
   New.Start = walkOf(Anchor, Found.Cell);
-  New.Bytes = Found.Cell.End - Found.Cell.Begin;
+  New.Bytes = Found.cellBytes();
   New.Granule = Found.Granule;
   New.Stored = Found.Stored;
   New.IsWhole = Stages.IsFixed && Geometry.isDense(Found.Cell) &&
@@ -204,6 +208,11 @@ Recipe RecipeWriter::write() {
   const BoundLaunch *Model = Stages.model();
   Made.Traits = Model ? Model->traits() : KernelTraits();
   Into.Laid = Model ? Model->Laid : layOutLine(Stages.Over.Iterations);
+  if (Model && Stages.Over.Iterations > Model->Laid.Parameters.Iterations) {
+    Launch Whole = Model->Call;
+    Whole.Bounds = Stages.Over.Bounds;
+    layOut(Whole, *Model->Planned, 0, Into.Laid);
+  }
   for (unsigned Number = 0; Number < Stages.Members.size(); ++Number)
     addStage(Number);
   for (const FoundArea &Found : Routed.Areas)

@@ -22,7 +22,33 @@ static bool takesCompany(const BoundLaunch &Bound) {
   return mayHaveVersion(Bound) && Bound.traits().TheDomain != Domain::Team;
 }
 
-static Obstacle analyze(const Group &Stages, Routing &Into) {
+static bool meet(const Step &Transfer, const Step &Other) {
+  auto Reaches = [&](Range Addresses) {
+    return Transfer.To.addresses().overlaps(Addresses) ||
+           (Transfer.From && Transfer.From.addresses().overlaps(Addresses));
+  };
+  if (!Other.Bound)
+    return Reaches(Other.To.addresses()) ||
+           (Other.From && Reaches(Other.From.addresses()));
+  return any_of(*Other.Bound->Planned->Accesses,
+                [&](const PlannedAccess &Each) { return Reaches(Each.Hull); });
+}
+
+namespace {
+
+/// A group that may run as one.
+struct Candidate {
+  Group Stages;
+  Routing Routed = {};
+
+  Obstacle analyze();
+};
+
+} // namespace
+
+Obstacle Candidate::analyze() {
+  if (const Obstacle Why = Stages.form(); Why != Obstacle::None)
+    return Why;
   constexpr size_t MaxStages = 12;
   constexpr size_t MaxTouches = 256;
   if (Stages.Members.size() > MaxStages ||
@@ -34,8 +60,8 @@ static Obstacle analyze(const Group &Stages, Routing &Into) {
       Last && Last->ResultView && Stages.Members.size() > 1 &&
       Stages.touches(Last->ResultView.addresses()))
     return Obstacle::Dependence;
-  const Obstacle Why = findAreas(Stages, Into);
-  return Why == Obstacle::None ? followValues(Stages, Into) : Why;
+  const Obstacle Why = findAreas(Stages, Routed);
+  return Why == Obstacle::None ? followValues(Stages, Routed) : Why;
 }
 
 namespace {
@@ -48,32 +74,35 @@ public:
   Schedule run();
 
 private:
+  using Places = SmallVector<unsigned, 8>;
+
   void addKernel(unsigned Place);
-  Obstacle join(const Group &Before, unsigned Place);
-  Obstacle join(Group Trial, unsigned Place, bool TakesTransfers);
-  bool adopt(Group Trial);
+  Obstacle join(unsigned Place);
+  Obstacle join(unsigned Place, bool TakesTransfers);
+  Obstacle reopen(Places Members);
+  bool takeIn(unsigned Place);
   void close();
-  void emit(const Group &Stages, const Routing &Routed, Obstacle Apart);
-  void emitTransfer(unsigned Place);
+  void emit(const Candidate &Chosen, Obstacle Apart);
+  void emitTransfers(Places &All);
   bool emitExchange(unsigned Place);
 
   ArrayRef<Step> Window;
   Versions &Known;
   Schedule Made;
-  std::optional<Group> Open;
-  Routing OpenRouting;
+  std::optional<Candidate> Open;
   Obstacle OpenApart = Obstacle::None;
-  SmallVector<unsigned> Waiting;
+  // Transfers.
+  Places InFront;
+  Places Waiting;
 };
 
 } // namespace
 
-void Scheduler::emit(const Group &Stages, const Routing &Routed,
-                     Obstacle Apart) {
+void Scheduler::emit(const Candidate &Chosen, Obstacle Apart) {
   Item &New =
-      Made.emplace_back(Item{.Members = Stages.Members, .Apart = Apart});
-  const BoundLaunch *Model = Stages.model();
-  New.Optimized = Known.find(writeRecipe(Stages, Routed, New),
+      Made.emplace_back(Item{.Members = Chosen.Stages.Members, .Apart = Apart});
+  const BoundLaunch *Model = Chosen.Stages.model();
+  New.Optimized = Known.find(writeRecipe(Chosen.Stages, Chosen.Routed, New),
                              Model ? Model->Call.Code->State : nullptr);
 }
 
@@ -101,93 +130,95 @@ bool Scheduler::emitExchange(unsigned Place) {
   return false;
 }
 
-/// A kernel of our own keeps the launches around it in one graph.
-void Scheduler::emitTransfer(unsigned Place) {
-  if (emitExchange(Place))
-    return;
-  for (const size_t Element : {16, 8, 4}) {
-    Group Alone{Window, Space::line(Window[Place].To.Bytes.size() / Element),
-                /*IsFixed=*/false};
-    Routing Routed;
-    if (Window[Place].To.Bytes.size() % Element == 0 && Alone.add(Place) &&
-        analyze(Alone, Routed) == Obstacle::None)
-      return emit(Alone, Routed, Obstacle::None);
+void Scheduler::emitTransfers(Places &All) {
+  for (const unsigned Place : std::exchange(All, {})) {
+    if (emitExchange(Place))
+      continue;
+    // A kernel of our own keeps the launches around it in one graph.
+    if (Candidate Alone{{Window, {Place}}}; Alone.analyze() == Obstacle::None)
+      emit(Alone, Obstacle::None);
+    else
+      Made.push_back({{Place}});
   }
-  Made.push_back({{Place}});
 }
 
-bool Scheduler::adopt(Group Trial) {
-  Routing Routed;
-  if (analyze(Trial, Routed) != Obstacle::None)
-    return false;
-  Open = std::move(Trial);
-  OpenRouting = std::move(Routed);
-  return true;
+Obstacle Scheduler::reopen(Places Members) {
+  sort(Members);
+  Candidate Tried{{Window, std::move(Members)}};
+  const Obstacle Why = Tried.analyze();
+  if (Why == Obstacle::None)
+    Open = std::move(Tried);
+  return Why;
+}
+
+bool Scheduler::takeIn(unsigned Place) {
+  Places Members = Open->Stages.Members;
+  Members.push_back(Place);
+  return takesCompany(*Open->Stages.model()) &&
+         reopen(std::move(Members)) == Obstacle::None;
 }
 
 void Scheduler::close() {
   if (!Open)
     return;
+  // The box may have grown to fit these.
+  while (!InFront.empty() && takeIn(InFront.back()))
+    InFront.pop_back();
   // A copy is likelier to read what came before it than to feed what follows.
   while (!Waiting.empty() && Window[Waiting.front()].From &&
-         takesCompany(*Open->model()) &&
-         Open->model()->traits().ThePattern == Pattern::For) {
-    Group Trial = *Open;
-    if (!Trial.add(Waiting.front()) || !adopt(std::move(Trial)))
-      break;
+         Open->Stages.model()->traits().ThePattern == Pattern::For &&
+         takeIn(Waiting.front()))
     Waiting.erase(Waiting.begin());
-  }
-  emit(*Open, OpenRouting, OpenApart);
+  emitTransfers(InFront);
+  emit(*Open, OpenApart);
   Open.reset();
 }
 
-Obstacle Scheduler::join(Group Trial, unsigned Place, bool TakesTransfers) {
-  SmallVector<unsigned> InFront;
+Obstacle Scheduler::join(unsigned Place, bool TakesTransfers) {
+  Places Members = Open ? Open->Stages.Members : Places();
+  Members.push_back(Place);
+  Places Passing;
   for (const unsigned Each : Waiting) {
-    if (TakesTransfers && Trial.add(Each))
+    Places With = Members;
+    With.insert(With.end() - 1, Each);
+    if (TakesTransfers && Group{Window, With}.form() == Obstacle::None) {
+      Members = std::move(With);
       continue;
-    const Step &Transfer = Window[Each];
-    if (Trial.touches(Transfer.To.addresses()) ||
-        (Transfer.From && Trial.touches(Transfer.From.addresses())))
+    }
+    if (any_of(drop_end(Members), [&](unsigned Earlier) {
+          return meet(Window[Each], Window[Earlier]);
+        }))
       return Obstacle::Dependence;
-    InFront.push_back(Each);
+    Passing.push_back(Each);
   }
-  Trial.add(Place);
-  Routing Routed;
-  if (const Obstacle Why = analyze(Trial, Routed); Why != Obstacle::None)
+  if (const Obstacle Why = reopen(std::move(Members)); Why != Obstacle::None)
     return Why;
-  for (const unsigned Each : InFront)
-    emitTransfer(Each);
+  append_range(InFront, Passing);
   Waiting.clear();
-  Open = std::move(Trial);
-  OpenRouting = std::move(Routed);
   return Obstacle::None;
 }
 
-Obstacle Scheduler::join(const Group &Before, unsigned Place) {
+Obstacle Scheduler::join(unsigned Place) {
   if (!Waiting.empty() && takesCompany(*Window[Place].Bound) &&
-      join(Before, Place, true) == Obstacle::None)
+      join(Place, true) == Obstacle::None)
     return Obstacle::None;
-  return join(Before, Place, false);
+  return join(Place, false);
 }
 
 void Scheduler::addKernel(unsigned Place) {
   const BoundLaunch &Next = *Window[Place].Bound;
-  const Space Over = Space::of(Next);
-  Obstacle Why = Obstacle::OtherPattern;
-  if (Open && Open->model()->traits().ThePattern == Pattern::For &&
-      takesCompany(*Open->model()) && takesCompany(Next))
-    Why = Open->Over.matches(Over) ? join(Group(*Open), Place)
-                                   : Obstacle::OtherRange;
+  const BoundLaunch *Before = Open ? Open->Stages.model() : nullptr;
+  const Obstacle Why = Before && Before->traits().ThePattern == Pattern::For &&
+                               takesCompany(*Before) && takesCompany(Next)
+                           ? join(Place)
+                           : Obstacle::OtherPattern;
   if (Why == Obstacle::None)
     return;
   close();
   OpenApart = Why;
-  if (mayHaveVersion(Next) &&
-      join(Group{Window, Over}, Place) == Obstacle::None)
+  if (mayHaveVersion(Next) && join(Place) == Obstacle::None)
     return;
-  for (const unsigned Each : std::exchange(Waiting, {}))
-    emitTransfer(Each);
+  emitTransfers(Waiting);
   Made.push_back({.Members = {Place}, .Apart = Why});
 }
 
@@ -201,8 +232,7 @@ Schedule Scheduler::run() {
       Waiting.push_back(Place);
   }
   close();
-  for (const unsigned Each : Waiting)
-    emitTransfer(Each);
+  emitTransfers(Waiting);
   for (Item &Each : Made)
     Each.IsHeavy = any_of(
         Each.Members, [&](unsigned Place) { return isHeavy(Window[Place]); });

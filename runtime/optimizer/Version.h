@@ -39,7 +39,7 @@ struct Version {
   std::string Key;
   /// The kernel whose allowance of versions it counts against, if any.
   KernelState *Charged = nullptr;
-  unsigned Wishes = 0;
+  std::uint64_t Wishes = 0;
   std::atomic<State> Progress = Unasked;
   /// Belongs to the compiling thread until it is compiled.
   std::string Image;

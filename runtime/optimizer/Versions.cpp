@@ -1,5 +1,6 @@
 #include "runtime/optimizer/Versions.h"
 
+#include "runtime/Threads.h"
 #include "runtime/schedule/KernelState.h"
 
 using namespace llvm;
@@ -41,8 +42,8 @@ void Versions::ask(const std::shared_ptr<Version> &Wanted) {
   Background->ask(Wanted);
 }
 
-bool Versions::wishFor(const std::shared_ptr<Version> &Wanted) {
-  if (Wanted->Progress == Version::Unasked && ++Wanted->Wishes > 1)
+void Versions::prepare(const std::shared_ptr<Version> &Wanted) {
+  if (Wanted->Progress == Version::Unasked)
     ask(Wanted);
   if (Wanted->Progress == Version::Compiled) {
     if (!Wanted->Image.empty())
@@ -50,6 +51,15 @@ bool Versions::wishFor(const std::shared_ptr<Version> &Wanted) {
     Wanted->Progress = Version::Settled;
     Wanted->Wanted = {};
     std::string().swap(Wanted->Image);
+  }
+}
+
+bool Versions::wishFor(const std::shared_ptr<Version> &Wanted) {
+  if (Wanted->Progress != Version::Settled && ++Wanted->Wishes > 1) {
+    if (IsOwnThread)
+      Postponed.push_back(Wanted);
+    else
+      prepare(Wanted);
   }
   return Wanted->Loaded && !Wanted->Timing.isSlower();
 }

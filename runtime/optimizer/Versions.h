@@ -17,17 +17,24 @@ public:
   std::shared_ptr<Version> find(Recipe Wanted, KernelState *Charged);
   /// Notes a use for \p Wanted. Returns whether it can be launched.
   bool wishFor(const std::shared_ptr<Version> &Wanted);
+  /// Does for the runtime's own threads what they may not.
+  void preparePostponed() {
+    while (!Postponed.empty())
+      prepare(Postponed.pop_back_val());
+  }
   void stopCompiling() {
     if (Background)
       Background->stop();
   }
 
 private:
+  void prepare(const std::shared_ptr<Version> &Wanted);
   void ask(const std::shared_ptr<Version> &Wanted);
 
   const Settings &Chosen;
   Streams &Queue;
   llvm::StringMap<std::shared_ptr<Version>> ByKey;
+  llvm::SmallVector<std::shared_ptr<Version>> Postponed;
   size_t AskedCount = 0;
   std::optional<Compiler> Background;
 };

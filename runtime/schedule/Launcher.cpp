@@ -57,6 +57,10 @@ bool Launcher::grow(Workspace &Space, size_t Bytes, Stream On) {
   Device &Gpu = Queue.device();
   Bytes = PowerOf2Ceil(std::max<size_t>(Bytes, 64 << 10));
   char *Larger = Gpu.allocate(Bytes);
+  if (!Larger) {
+    Views.makeRoom();
+    Larger = Gpu.allocate(Bytes);
+  }
   if (!Larger)
     return false;
   Queue.catchUp();

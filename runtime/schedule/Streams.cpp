@@ -67,7 +67,8 @@ void Streams::noteIdle(Stream On) {
   Finished[On] = Issued[On];
   for (Stream Other = 0; Other < StreamCount; ++Other)
     Finished[Other] = std::max(Finished[Other], Awaited[On][Other]);
-  MayBeBusy.store(IsBehind || Finished != Issued, std::memory_order_relaxed);
+  MayBeBusy.store(IsBehind || IsCatchingUp || Finished != Issued,
+                  std::memory_order_relaxed);
 }
 
 void Streams::finish(Stream On) {

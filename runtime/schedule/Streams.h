@@ -65,8 +65,11 @@ public:
     MayBeBusy.store(true, std::memory_order_relaxed);
   }
   void catchUp() {
-    if (std::exchange(IsBehind, false))
-      CatchUp();
+    if (!std::exchange(IsBehind, false))
+      return;
+    IsCatchingUp = true;
+    CatchUp();
+    IsCatchingUp = false;
   }
 
   // Each announces the work that \p On gets next.
@@ -89,6 +92,7 @@ private:
   std::unique_ptr<Device> TheDevice;
   std::function<void()> CatchUp;
   bool IsBehind = false;
+  bool IsCatchingUp = false;
   Ticket Now = 0;
   Stream Current = 0;
   TicketsByStream Issued{};
