@@ -156,6 +156,10 @@ struct Gaps {
   }
 };
 
+/// An odd number of granules from one thread's cell to the next spreads them
+/// over the banks of shared memory.
+constexpr unsigned coalescingPitch(unsigned Granules) { return Granules | 1; }
+
 /// Locks for atomics that are too wide for the hardware, shared by all kernels.
 inline constexpr std::uint64_t LockCount = 1 << 16;
 

@@ -62,6 +62,11 @@ struct Area {
 
   /// The bins' Access::Form.
   std::uint32_t Form = 0;
+
+  /// A warp's cells are stored together, by way of shared memory.
+  std::uint32_t IsCoalesced = false;
+  /// They are not loaded, and only the granules that a stage wrote are stored.
+  std::uint32_t IsWriteOnly = false;
 };
 
 /// What becomes of one access of a stage's summary.
@@ -122,6 +127,9 @@ struct Recipe {
   KernelTraits Traits;
   /// The threads of a block.
   std::uint64_t Threads = 0;
+  /// Where shared memory has room for coalescing, and how much for each warp.
+  std::uint32_t CoalescingAt = 0;
+  std::uint32_t CoalescingBytes = 0;
   /// Only if the traits say that it is fixed.
   Box Bounds{};
   /// Of each pointer in the table.
@@ -132,6 +140,14 @@ struct Recipe {
   std::vector<Gaps> Carried;
   /// Counted from the start of the Grid.
   std::vector<KnownBytes> Constants;
+
+  /// Of a fixed box.
+  std::uint32_t iterations() const {
+    std::uint32_t Count = 1;
+    for (int D = 0; D < Traits.Rank; ++D)
+      Count *= Bounds.Upper[D] - Bounds.Lower[D];
+    return Count;
+  }
 
   /// The shared memory that the first \p Count areas take.
   std::uint32_t binBytesBefore(std::size_t Count) const {
@@ -155,7 +171,8 @@ struct Recipe {
       Visit(reinterpret_cast<const char *>(Parts.data()),
             Parts.size() * sizeof(T));
     };
-    One(Traits), One(Threads), One(Bounds);
+    One(Traits), One(Threads), One(CoalescingAt), One(CoalescingBytes),
+        One(Bounds);
     Many(Alignments), Many(Areas), Many(Carried), Many(Constants);
     for (const Stage &Each : Stages) {
       One(Each.Moves), One(Each.Bounds), One(Each.ArgumentsAt);

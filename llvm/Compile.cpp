@@ -14,6 +14,7 @@
 #include "Report.h"
 #include "Summarize.h"
 #include "ThreadOrder.h"
+#include "Unroll.h"
 #include "common/Grid.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -44,6 +45,8 @@ static Refusal runSteps(KernelIR &Kernel, Optimizer &Passes,
     F->addParamAttr(1, Attribute::NoAlias);
     Passes.simplify(*F);
   }
+  if (Traits.TheDomain != Domain::Team)
+    unrollComponents(*Kernel.function(Body), Passes);
   Steps.save("simplify", *Kernel.Code);
   if (Refusal Refused = checkNoCopyOutlives(Kernel))
     return Refused;

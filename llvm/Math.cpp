@@ -4,6 +4,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Linker/Linker.h"
@@ -215,16 +216,40 @@ void kokkos_clang::nameMathAsHost(Module &M) {
   }
 }
 
+/// Libdevice starts from the GPU's approximate instructions, which ptxas folds
+/// to other bits than the hardware gives. So no argument may be seen to be
+/// constant: each is mixed with a zero that only the launch knows.
+static void hideArguments(Function &Math) {
+  for (User *U : Math.users())
+    for (Use &Operand : cast<CallInst>(U)->args()) {
+      Type *T = Operand->getType();
+      if (!T->isFloatingPointTy())
+        continue;
+      IRBuilder<> Builder(cast<CallInst>(U));
+      Type *Bits = Builder.getIntNTy(T->getPrimitiveSizeInBits());
+      Value *Zero =
+          Builder.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_ctaid_z, {});
+      if (T->isDoubleTy())
+        Zero = Builder.CreateBitCast(Builder.CreateVectorSplat(2, Zero), Bits);
+      Operand.set(Builder.CreateBitCast(
+          Builder.CreateXor(Builder.CreateBitCast(Operand, Bits), Zero), T));
+    }
+}
+
 Refusal kokkos_clang::linkLibdevice(Module &M, StringRef Path) {
   nameMathAsLibdevice(M);
-  const auto Needed = find_if(M, [](const Function &F) {
-    return F.isDeclaration() && !F.use_empty() &&
-           F.getName().starts_with(LibdevicePrefix);
-  });
-  if (Needed == M.end())
+  std::string FirstNeeded;
+  for (Function &F : M) {
+    StringRef Name = F.getName();
+    if (!F.isDeclaration() || F.use_empty() ||
+        !Name.consume_front(LibdevicePrefix))
+      continue;
+    hideArguments(F);
+    if (FirstNeeded.empty())
+      FirstNeeded = Name;
+  }
+  if (FirstNeeded.empty())
     return {};
-  const std::string FirstNeeded =
-      Needed->getName().drop_front(LibdevicePrefix.size()).str();
 
   SMDiagnostic Unreadable;
   std::unique_ptr<Module> Library =

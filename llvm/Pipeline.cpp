@@ -4,6 +4,7 @@
 #include "Embed.h"
 #include "Exports.h"
 #include "Flatten.h"
+#include "LateResults.h"
 #include "Link.h"
 #include "LowerToPtx.h"
 #include "Markers.h"
@@ -113,6 +114,8 @@ static Error compileModule(Module &Host, const PipelineOptions &Options) {
     Found.Call->replaceAllUsesWith(embed(Found.Kernel, Host));
     Found.Call->eraseFromParent();
   }
+  if (Options.ForGpu && !Markers.empty())
+    awaitResultsLate(Host);
   return Error::success();
 }
 

@@ -88,3 +88,25 @@ void kokkos_clang::unrollLongLoops(Function &F, unsigned Count,
       addStringMetadataToLoop(L, "llvm.loop.unroll.count", Count);
   Passes.forgetAnalyses();
 }
+
+void kokkos_clang::unrollComponents(Function &F, Optimizer &Passes) {
+  constexpr unsigned MaxTrips = 32;
+  constexpr unsigned MaxInstructions = 1500;
+  auto &Evolution = Passes.analyses().getResult<ScalarEvolutionAnalysis>(F);
+  bool HasAny = false;
+  for (Loop *L : Passes.analyses().getResult<LoopAnalysis>(F)) {
+    size_t Size = 0;
+    for (const BasicBlock *Block : L->blocks())
+      Size += Block->size();
+    const unsigned Trips = Evolution.getSmallConstantTripCount(L);
+    if (!L->isInnermost() || Trips == 0 || Trips > MaxTrips ||
+        Trips * Size > MaxInstructions ||
+        hasUnrollTransformation(L) != TM_Unspecified)
+      continue;
+    addStringMetadataToLoop(L, "llvm.loop.unroll.count", Trips);
+    HasAny = true;
+  }
+  Passes.forgetAnalyses();
+  if (HasAny)
+    Passes.simplify(F);
+}

@@ -10,6 +10,10 @@ class Optimizer;
 /// Optimises \p M, with short inner loops unrolled as suits a GPU.
 void optimizeAndUnroll(llvm::Module &M, Optimizer &Passes);
 
+/// Unrolls whole the loops of \p F that run a few times, such as those over the
+/// components of a cell, so that the summary knows each access exactly.
+void unrollComponents(llvm::Function &F, Optimizer &Passes);
+
 /// Asks for the short inner loops of \p F that are known to run long to be
 /// unrolled \p Count times, so that a thread loads whole cache lines at once.
 void unrollLongLoops(llvm::Function &F, unsigned Count, Optimizer &Passes);

@@ -9,7 +9,7 @@ add_library(runtime-parts STATIC
   pool/Pool.cpp pool/Workers.cpp
   schedule/Backlog.cpp schedule/Batch.cpp
   schedule/Arguments.cpp schedule/Copies.cpp schedule/Finisher.cpp schedule/Launcher.cpp
-  schedule/MailboxReader.cpp schedule/Placement.cpp schedule/Plan.cpp schedule/Resolver.cpp
+  schedule/MailboxReader.cpp schedule/Placement.cpp schedule/Plan.cpp schedule/Resolver.cpp schedule/Results.cpp
   schedule/Shapes.cpp schedule/Staging.cpp schedule/Streams.cpp schedule/Sweeps.cpp
   schedule/TeamShapes.cpp schedule/RadixSorter.cpp
   sim/Machine.cpp sim/SimDevice.cpp)

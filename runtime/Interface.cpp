@@ -4,9 +4,11 @@
 #include "runtime/pool/Pool.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace kokkos_clang;
@@ -32,6 +34,7 @@ static bool isKokkosOwnFence(StringRef Label) {
       "deep_copy: scalar copy, pre copy fence",
       "deep_copy: scalar to scalar copy, post copy fence",
       "deep_copy: scalar to scalar copy, pre copy fence",
+      "parallel_reduce: fence",
       "parallel_reduce: fence after copying values back",
       "parallel_reduce: fence due to result being value, not view",
       "parallel_scan: fence due to result being a value, not a view",
@@ -40,6 +43,19 @@ static bool isKokkosOwnFence(StringRef Label) {
 }
 
 void kokkosClangLaunch(const Launch *Call) { Runtime::get().launch(*Call); }
+
+void kokkosClangOfferResult(void *Variable) {
+  Runtime::Offered = {Variable, nullptr};
+}
+
+void *kokkosClangCloseOffer() {
+  return std::exchange(Runtime::Offered, {}).Ticket;
+}
+
+void kokkosClangAwaitResult(void *Ticket, void *Variable) {
+  copy(Runtime::get().awaitResult(*static_cast<ResultSlot *>(Ticket)),
+       static_cast<char *>(Variable));
+}
 
 bool kokkosClangInKernel() { return pool::Running != nullptr; }
 
@@ -116,6 +132,18 @@ void kokkosClangHold(const void *Address, size_t Bytes) {
 void kokkosClangRelease(const void *Address) {
   if (Arena::contains(Address))
     Runtime::get().release(Address);
+}
+
+/// The driver loads its compiler late, so that compiler's exit handlers run
+/// before ours, while it may be assembling a version. Only the exiting thread's
+/// own destructors come earlier still.
+__attribute__((constructor)) static void stopCompilingAtExit() {
+  if (gettid() != getpid())
+    return;
+  static thread_local const scope_exit AtExit([] {
+    if (Runtime *Started = Runtime::ifStarted())
+      Started->stopCompiling();
+  });
 }
 
 /// Runs after the program's own exit handlers, which may launch kernels.

@@ -105,6 +105,7 @@ void Runtime::handleForks() {
       [] {
         get().Mutex.lock();
         get().Queue.catchUp();
+        get().Arrivals.collectAll();
         get().Views.bringAllHome();
       },
       [] { get().Mutex.unlock(); },
@@ -208,16 +209,40 @@ Reason Runtime::start(BoundLaunch &Bound) {
     return Reason::None;
   Optimizer.versions().preparePostponed();
   Kernels.moveData(Bound);
-  if (Later.mayDefer(Bound)) {
+  const bool Defers = Later.mayDefer(Bound);
+  if (Bound.hasHostResult())
+    expectResult(Bound, Defers);
+  ResultSlot *Awaited = Bound.IsAwaited ? Bound.Slot : nullptr;
+  if (Defers) {
     Later.launch(Bound);
   } else if (!Kernels.launch(Bound)) {
+    if (Awaited)
+      Results::discard(*Awaited);
     if (Bound.Counted)
       --Bound.Counted->Calls[static_cast<int>(deviceTarget())];
     return Reason::Recursion;
   }
-  if (Bound.hasHostResult())
-    Kernels.awaitResult(Bound);
+  if (Awaited)
+    Bound.Result = Arrivals.take(*Awaited);
   return Reason::None;
+}
+
+void Runtime::expectResult(BoundLaunch &Bound, bool IsDeferred) {
+  const size_t Bytes = Bound.Call.ValueBytes;
+  // A scan has its total while other blocks are still at work.
+  const bool EndsLaunch = Bound.traits().ThePattern == Pattern::Reduce;
+  if (IsDeferred && Bound.Call.Result == Offered.Variable && !Offered.Ticket &&
+      Chosen.Allowed.LateResults)
+    Bound.Slot = Offered.Ticket = Arrivals.openLate(Bytes, EndsLaunch);
+  Bound.IsAwaited = !Bound.Slot;
+  if (Bound.IsAwaited)
+    Bound.Slot = &Arrivals.open(Bytes, EndsLaunch);
+}
+
+ResultBytes Runtime::awaitResult(ResultSlot &Ticket) {
+  const Lock Held(*this);
+  Later.runThroughResults();
+  return Arrivals.take(Ticket);
 }
 
 Reason Runtime::offloadAndDeliver(const Launch &Call, CalleeCheck CanCall) {
@@ -313,7 +338,13 @@ void Runtime::drain() {
     Queue.device().synchronize(On);
     Queue.noteIdle(On);
   }
-  Optimizer.versions().stopCompiling();
+  stopCompiling();
+}
+
+void Runtime::stopCompiling() {
+  const Lock Held(*this);
+  if (Queue.hasDevice())
+    Optimizer.versions().stopCompiling();
 }
 
 char *Runtime::allocate(size_t Bytes, StringRef Label) {

@@ -31,6 +31,14 @@ public:
   bool mayOffload() const { return NoDevice == Reason::None; }
 
   void launch(const Launch &Call);
+  /// The variable whose result this thread's next launch may leave for later.
+  struct Offer {
+    const void *Variable;
+    ResultSlot *Ticket;
+  };
+  static inline thread_local Offer Offered;
+  ResultBytes awaitResult(ResultSlot &Ticket);
+
   void fence();
   /// Enqueues what has been deferred.
   void catchUp();
@@ -50,6 +58,8 @@ public:
   void hold(const void *Address, size_t Bytes, bool ToWrite);
   void release(const void *Address);
 
+  /// Lets no further version be assembled, and waits for those that are.
+  void stopCompiling();
   void writeProfile();
 
 private:
@@ -78,6 +88,7 @@ private:
   Reason place(BoundLaunch &Bound);
   Reason offload(BoundLaunch &Bound);
   Reason start(BoundLaunch &Bound);
+  void expectResult(BoundLaunch &Bound, bool IsDeferred);
   Reason offloadUnfinished(Launch &Call);
   Reason offloadAndDeliver(const Launch &Call, CalleeCheck CanCall);
   void runOnCpu(const Kernel &Code, const char *Label, Reason Why,
@@ -106,6 +117,7 @@ private:
   Resolver Targets;
   Placement Judge;
   Launcher Kernels;
+  Results Arrivals{Chosen, Queue};
   Dispatcher Optimizer{Chosen, Kernels, Mover, Queue, Counts};
   RadixSorter Sorter{Views, Mover, Queue};
   /// Keys that would have gone to the device, had it been started.

@@ -19,27 +19,44 @@ static StringRef valueOf(const char *Name) {
   fatal(Twine(Name) + " is '" + valueOf(Name) + "'; valid values are " + Valid);
 }
 
+static size_t placeOf(const char *Name, StringRef Word,
+                      ArrayRef<StringRef> Valid, StringRef Hint = "") {
+  const auto *Found = find(Valid, Word);
+  if (Found == Valid.end())
+    reject(Name, join(Valid.drop_back(), ", ") + " and " + Valid.back() + Hint);
+  return Found - Valid.begin();
+}
+
 /// The place of the variable's value among \p Valid, or \p Default if it is not
 /// set.
 static size_t choose(const char *Name, ArrayRef<StringRef> Valid,
                      size_t Default = 0) {
   const StringRef Value = valueOf(Name);
-  const auto *Found = Value.empty() ? &Valid[Default] : find(Valid, Value);
-  if (Found == Valid.end())
-    reject(Name, join(Valid.drop_back(), ", ") + " and " + Valid.back());
-  return Found - Valid.begin();
+  return Value.empty() ? Default : placeOf(Name, Value, Valid);
 }
 
-static void readAssumptions(Settings &Into) {
-  const char *Name = "KOKKOS_CLANG_ASSUME";
-  for (const StringRef Word : split(valueOf(Name), ',')) {
-    if (Word.trim() == "parallel")
-      Into.AssumeParallel = true;
-    else if (Word.trim() == "fenced")
-      Into.AssumeFenced = true;
-    else if (!Word.empty())
-      reject(Name, "parallel and fenced, or both with a comma between");
-  }
+/// Sets each flag whose word is in the variable's list.
+static void readList(const char *Name,
+                     ArrayRef<std::pair<StringRef, bool *>> Flags,
+                     bool Becomes) {
+  const auto Valid = to_vector(make_first_range(Flags));
+  for (const StringRef Word : split(valueOf(Name), ','))
+    if (!Word.empty())
+      *Flags[placeOf(Name, Word.trim(), Valid, ", with commas between")]
+           .second = Becomes;
+}
+
+static void readDisabled(Techniques &Allowed) {
+  readList("KOKKOS_CLANG_DISABLE",
+           {{"constants", &Allowed.Constants},
+            {"fusion", &Allowed.Fusion},
+            {"dead-stores", &Allowed.DeadStores},
+            {"exchanges", &Allowed.Exchanges},
+            {"bins", &Allowed.Bins},
+            {"coalescing", &Allowed.Coalescing},
+            {"graphs", &Allowed.Graphs},
+            {"late-results", &Allowed.LateResults}},
+           false);
 }
 
 static void readProfile(Settings &Into) {
@@ -77,7 +94,12 @@ Settings Settings::fromEnvironment() {
   if (Read.Synchronous)
     Read.Optimizes = Optimize::Never;
   readCache(Read);
-  readAssumptions(Read);
+  readDisabled(Read.Allowed);
+  readList("KOKKOS_CLANG_ASSUME",
+           {{"parallel", &Read.AssumeParallel}, {"fenced", &Read.AssumeFenced}},
+           true);
+  // Whoever vouches for their fences may count a reduction as one.
+  Read.Allowed.LateResults &= !Read.AssumeFenced;
   readProfile(Read);
   const char *SeedName = "KOKKOS_CLANG_SIM_SEED";
   if (const StringRef Seed = valueOf(SeedName);

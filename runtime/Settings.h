@@ -10,10 +10,23 @@ enum class Target : std::uint8_t { Gpu, Sim, Cpu, Auto };
 
 enum class Optimize : std::uint8_t { Never, InBackground, Now };
 
+/// What the optimiser may do. Each can be switched off, to see what it gives.
+struct Techniques {
+  bool Constants = true;
+  bool Fusion = true;
+  bool DeadStores = true;
+  bool Exchanges = true;
+  bool Bins = true;
+  bool Coalescing = true;
+  bool Graphs = true;
+  bool LateResults = true;
+};
+
 /// The KOKKOS_CLANG_ variables.
 struct Settings {
   Target Wanted = Target::Auto;
   Optimize Optimizes = Optimize::InBackground;
+  Techniques Allowed;
   /// Empty if there is nowhere to keep a cache.
   std::string CachePath;
   bool AssumeParallel = false;

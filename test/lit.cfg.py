@@ -39,6 +39,7 @@ config.substitutions += [
     ("%inputs", inputs),
     ("%kokkos-include", quoted(config.kokkos_include)),
     ("%ptxas", quoted(config.ptxas)),
+    ("%runtime", quoted(build / "lib" / "libkokkos-clang.so")),
     ("%unit-tests", quoted(build / "test" / "unit" / "UnitTests")),
     ("%run-case", f"{quoted(source / 'tools' / 'run-case')} --targets {targets}"),
 ]

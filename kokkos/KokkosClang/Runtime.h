@@ -98,6 +98,12 @@ extern "C" {
 
 void kokkosClangLaunch(const kokkos_clang::Launch *Call);
 
+/// The compiler brackets a pattern with the first two where the result need not
+/// be in \p Variable until the third is called; see llvm/LateResults.cpp.
+void kokkosClangOfferResult(void *Variable);
+void *kokkosClangCloseOffer();
+void kokkosClangAwaitResult(void *Ticket, void *Variable);
+
 /// Whether this thread is running a kernel.
 bool kokkosClangInKernel();
 

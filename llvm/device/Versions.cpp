@@ -60,3 +60,47 @@ extern "C" void kokkosCarry(const Gaps &Runs, char *To, const char *From,
           *reinterpret_cast<const uint32_t *>(From + At);
   }
 }
+
+/// Stores the granules of \p Cell that \p Mask has bits for, \p Place granules
+/// past \p Base. Left to itself each thread would write to its own sector, so a
+/// whole warp first passes its cells through \p Room and then stores
+/// neighbouring granules side by side.
+template <class T>
+static void storeCell(T *Base, uint32_t Place, const T *Cell, uint32_t Granules,
+                      uint32_t Mask, bool IsWarpWhole, T *Room) {
+
+  const unsigned Lane = kokkosThread() % WarpSize;
+  const unsigned Pitch = coalescingPitch(Granules);
+#pragma unroll
+  for (uint32_t Each = 0; Each < Granules; ++Each) {
+    if (IsWarpWhole)
+      Room[Lane * Pitch + Each] = Cell[Each];
+    else if (Mask >> Each & 1)
+      Base[Place + Each] = Cell[Each];
+  }
+  if (!IsWarpWhole)
+    return;
+  kokkosSyncLanes(~0U);
+#pragma unroll
+  for (uint32_t Turn = 0; Turn < Granules; ++Turn) {
+    const unsigned Owner = (Turn * WarpSize + Lane) / Granules;
+    const unsigned Part = (Turn * WarpSize + Lane) % Granules;
+    const uint32_t At = kokkosShuffle(~0U, Place, Owner);
+    if (kokkosShuffle(~0U, Mask, Owner) >> Part & 1)
+      Base[At + Part] = Room[Owner * Pitch + Part];
+  }
+  kokkosSyncLanes(~0U);
+}
+
+extern "C" void kokkosStoreCell(void *Base, uint32_t Place, const void *Cell,
+                                uint32_t Granule, uint32_t Granules,
+                                uint32_t Mask, uint32_t IsWarpWhole,
+                                uint32_t RoomAt, uint32_t RoomBytes) {
+  void *Room =
+      kokkosSharedMemory() + RoomAt + kokkosThread() / WarpSize * RoomBytes;
+  auto Store = [&]<class T>(T) {
+    storeCell(static_cast<T *>(Base), Place, static_cast<const T *>(Cell),
+              Granules, Mask, IsWarpWhole, static_cast<T *>(Room));
+  };
+  Granule == 8 ? Store(uint64_t{}) : Store(uint32_t{});
+}

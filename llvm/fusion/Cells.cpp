@@ -36,6 +36,9 @@ Cells::Cells(Module &M, const Recipe &Wanted) : M(M), Wanted(Wanted) {
         Type::getIntNTy(Context, HasCells ? 8 * Each.Granule : 8),
         HasCells ? Each.Bytes / Each.Granule : 0));
   }
+  for (const Area &Each : Wanted.Areas)
+    Arrays.push_back(
+        ArrayType::get(Type::getInt32Ty(Context), Each.IsWriteOnly));
   AllCells = StructType::get(Context, Arrays);
 }
 
@@ -44,6 +47,11 @@ Value *Cells::cellOf(IRBuilder<> &Builder, Value *Kept, unsigned TheArea,
   return Builder.CreateConstInBoundsGEP1_64(
       Builder.getInt8Ty(), Builder.CreateStructGEP(AllCells, Kept, TheArea),
       Offset);
+}
+
+Value *Cells::writtenOf(IRBuilder<> &Builder, Value *Kept,
+                        unsigned TheArea) const {
+  return cellOf(Builder, Kept, Wanted.Areas.size() + TheArea, 0);
 }
 
 void Cells::describe(Instruction &I, ArrayRef<unsigned> Areas) const {
@@ -70,9 +78,8 @@ static Value *createLocal(IRBuilder<> &Builder, Type *T) {
   return IRBuilder<>(&Entry, Entry.begin()).CreateAlloca(T);
 }
 
-/// Builds what \p Build does for only the iterations in \p Part of \p Whole.
-static void buildWithin(IRBuilder<> &Builder, const Box &Part, const Box &Whole,
-                        function_ref<void()> Build) {
+static Value *isWithin(IRBuilder<> &Builder, const Box &Part,
+                       const Box &Whole) {
   Value *IsInside = Builder.getTrue();
   for (auto [D, Index] : enumerate(ownIndices(Builder))) {
     if (Part.Lower[D] != Whole.Lower[D])
@@ -84,6 +91,13 @@ static void buildWithin(IRBuilder<> &Builder, const Box &Part, const Box &Whole,
           Builder.CreateICmpSLT(Index, Builder.getInt64(Part.Upper[D])),
           IsInside);
   }
+  return IsInside;
+}
+
+/// Builds what \p Build does for only the iterations in \p Part of \p Whole.
+static void buildWithin(IRBuilder<> &Builder, const Box &Part, const Box &Whole,
+                        function_ref<void()> Build) {
+  Value *IsInside = isWithin(Builder, Part, Whole);
   if (isa<Constant>(IsInside))
     return Build();
   Function *F = Builder.GetInsertBlock()->getParent();
@@ -96,14 +110,66 @@ static void buildWithin(IRBuilder<> &Builder, const Box &Part, const Box &Whole,
   Builder.SetInsertPoint(After);
 }
 
+static Walk destinationOf(const Area &In) {
+  Walk Along = In.Start;
+  if (In.Destination != Area::InPlace)
+    Along.Pointer = In.Destination;
+  return Along;
+}
+
+void Cells::storeCoalesced(IRBuilder<> &Builder, Value *Kept,
+                           unsigned TheArea) {
+  const Area &In = Wanted.Areas[TheArea];
+  Type *Int = Builder.getInt32Ty();
+  SmallVector<Value *, MaxRank> First;
+  Value *Place = Builder.getInt32(0);
+  for (auto [Index, Lower, Stride] :
+       zip(ownIndices(Builder), In.Owners.Lower, In.Start.Strides)) {
+    First.push_back(Builder.getInt64(Lower));
+    Value *Steps =
+        Builder.CreateTrunc(Builder.CreateSub(Index, First.back()), Int);
+    Place = Builder.CreateAdd(
+        Place, Builder.CreateMul(
+                   Steps, Builder.getInt32(uint32_t(Stride / In.Granule))));
+  }
+  Value *Mask = Builder.getInt32(In.Stored);
+  if (In.IsWriteOnly)
+    Mask = Builder.CreateLoad(Int, writtenOf(Builder, Kept, TheArea));
+  Value *IsWarpWhole = Builder.CreateICmpULT(
+      linearIndex(Builder, Wanted),
+      Builder.getInt32(alignDown(Wanted.iterations(), WarpSize)));
+  const std::array<Value *, 9> Operands{
+      addressAt(Builder, destinationOf(In), First),
+      Place,
+      cellOf(Builder, Kept, TheArea, 0),
+      Builder.getInt32(In.Granule),
+      Builder.getInt32(In.Bytes / In.Granule),
+      Builder.CreateSelect(isWithin(Builder, In.Owners, Wanted.Bounds), Mask,
+                           Builder.getInt32(0)),
+      Builder.CreateZExt(IsWarpWhole, Int),
+      Builder.getInt32(Wanted.CoalescingAt),
+      Builder.getInt32(Wanted.CoalescingBytes)};
+  Type *Pointer = Builder.getPtrTy();
+  Builder
+      .CreateCall(M.getOrInsertFunction("kokkosStoreCell", Builder.getVoidTy(),
+                                        Pointer, Int, Pointer, Int, Int, Int,
+                                        Int, Int, Int),
+                  Operands)
+      ->setConvergent();
+}
+
 void Cells::move(IRBuilder<> &Builder, Value *Kept, unsigned TheArea,
                  bool Stores) {
   const Area &In = Wanted.Areas[TheArea];
   if (In.TheKind != Area::Cells)
     return;
-  Walk Along = In.Start;
-  if (Stores && In.Destination != Area::InPlace)
-    Along.Pointer = In.Destination;
+  if (Stores && In.IsCoalesced)
+    return storeCoalesced(Builder, Kept, TheArea);
+  if (In.IsWriteOnly) {
+    Builder.CreateStore(Builder.getInt32(0), writtenOf(Builder, Kept, TheArea));
+    return;
+  }
+  const Walk Along = Stores ? destinationOf(In) : In.Start;
   buildWithin(Builder, In.Owners, Wanted.Bounds, [&] {
     Value *Address = addressAt(Builder, Along, ownIndices(Builder));
     for (uint32_t At = 0; At < In.Bytes; At += In.Granule) {
@@ -251,6 +317,15 @@ void Cells::route(Function &F, const Stage &Given) {
                                   Way.TheArea, Way.Offset)
                          : recompute(*I, *Address, Way));
         forgetAlignment(*I, *Address, Align(In.Granule));
+      }
+      if (In.IsWriteOnly && Way.TheKind == Route::Own) {
+        Value *Written =
+            writtenOf(Builder, F.getArg(CellsParameter), Way.TheArea);
+        Builder.CreateStore(
+            Builder.CreateOr(Builder.CreateLoad(Builder.getInt32Ty(), Written),
+                             maskTrailingOnes<uint32_t>(Way.Bytes / In.Granule)
+                                 << Way.Offset / In.Granule),
+            Written);
       }
     }
     // A copy's other operand may be anywhere.

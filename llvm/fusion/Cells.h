@@ -35,13 +35,18 @@ private:
   void describe(llvm::Instruction &I, llvm::ArrayRef<unsigned> Areas) const;
   void move(llvm::IRBuilder<> &Builder, llvm::Value *Kept, unsigned TheArea,
             bool Stores);
+  llvm::Value *writtenOf(llvm::IRBuilder<> &Builder, llvm::Value *Kept,
+                         unsigned TheArea) const;
+  void storeCoalesced(llvm::IRBuilder<> &Builder, llvm::Value *Kept,
+                      unsigned TheArea);
   llvm::Function *recomputer(std::uint64_t Stages);
   llvm::Value *recompute(llvm::Instruction &Reader, llvm::Value *Address,
                          const Route &Way);
 
   llvm::Module &M;
   const Recipe &Wanted;
-  /// An array for each area, empty unless it has cells.
+  /// An array for each area, empty unless it has cells; and then for each area
+  /// a mask of the granules written, if it is only written.
   llvm::StructType *AllCells = nullptr;
   /// By area.
   std::vector<llvm::Metadata *> Scopes;

@@ -17,18 +17,9 @@ using std::uint64_t;
 static void carryGaps(IRBuilder<> &Builder, const Recipe &Wanted) {
   if (Wanted.Carried.empty())
     return;
-  const auto Indices = ownIndices(Builder);
   Type *Int = Builder.getInt32Ty();
-  Value *Linear = Builder.getInt32(0);
-  uint32_t Iterations = 1;
-  for (const int D : ArrayRef(Wanted.Traits.Order, Wanted.Traits.Rank)) {
-    Value *Steps =
-        Builder.CreateSub(Indices[D], Builder.getInt64(Wanted.Bounds.Lower[D]));
-    Linear = Builder.CreateAdd(
-        Linear, Builder.CreateMul(Builder.CreateTrunc(Steps, Int),
-                                  Builder.getInt32(Iterations)));
-    Iterations *= Wanted.Bounds.Upper[D] - Wanted.Bounds.Lower[D];
-  }
+  Value *Linear = linearIndex(Builder, Wanted);
+  const uint32_t Iterations = Wanted.iterations();
 
   Module &M = *Builder.GetInsertBlock()->getModule();
   Function *F = Builder.GetInsertBlock()->getParent();

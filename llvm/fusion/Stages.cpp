@@ -34,6 +34,20 @@ SmallVector<Value *, MaxRank> kokkos_clang::ownIndices(IRBuilder<> &Builder) {
   });
 }
 
+Value *kokkos_clang::linearIndex(IRBuilder<> &Builder, const Recipe &Wanted) {
+  const auto Indices = ownIndices(Builder);
+  const auto &[Lower, Upper] = Wanted.Bounds;
+  Value *Linear = Builder.getInt32(0);
+  for (const int D :
+       reverse(ArrayRef(Wanted.Traits.Order, Wanted.Traits.Rank))) {
+    Value *Steps = Builder.CreateSub(Indices[D], Builder.getInt64(Lower[D]));
+    Linear = Builder.CreateAdd(
+        Builder.CreateMul(Linear, Builder.getInt32(Upper[D] - Lower[D])),
+        Builder.CreateTrunc(Steps, Builder.getInt32Ty()));
+  }
+  return Linear;
+}
+
 Value *kokkos_clang::addressAt(IRBuilder<> &Builder, const Walk &Along,
                                ArrayRef<Value *> Indices) {
   Value *Offset = Builder.getInt64(0);

@@ -24,6 +24,8 @@ std::array<llvm::Function *, RoleCount> addStage(llvm::Module &Into,
 llvm::Value *loadPointer(llvm::IRBuilder<> &Builder, std::uint64_t Number);
 llvm::SmallVector<llvm::Value *, MaxRank>
 ownIndices(llvm::IRBuilder<> &Builder);
+/// The place of the iteration in a fixed box, as threads count it.
+llvm::Value *linearIndex(llvm::IRBuilder<> &Builder, const Recipe &Wanted);
 llvm::Value *addressAt(llvm::IRBuilder<> &Builder, const Walk &Along,
                        llvm::ArrayRef<llvm::Value *> Indices);
 

@@ -10,6 +10,7 @@
 
 #include "runtime/NextDefinition.h"
 #include "runtime/Runtime.h"
+#include "runtime/Threads.h"
 #include "runtime/memory/HostPages.h"
 #include "runtime/pool/Pool.h"
 
@@ -48,10 +49,11 @@ static bool isInFront() {
                Of("_ZSt15get_new_handlerv"));
 }
 
-/// Null if the usual allocator should serve the request.
+/// Null if the usual allocator should serve the request. Our own threads get
+/// here through the program's copies of the standard library's templates.
 static void *fromArena(size_t Bytes, size_t Alignment = 1) {
   if (Bytes < MinHeapArrayBytes || Alignment > PageBytes || !ExpectsKernels ||
-      IsInsideRuntime || pool::Running)
+      IsInsideRuntime || IsOwnThread || pool::Running)
     return nullptr;
   static const bool IsInFront = isInFront();
   return IsInFront && Runtime::get().mayOffload()

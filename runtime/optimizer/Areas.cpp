@@ -13,6 +13,21 @@
 using namespace llvm;
 using namespace kokkos_clang;
 
+bool kokkos_clang::isWorthCoalescing(const Group &Stages,
+                                     const FoundArea &Found) {
+  // Narrower cells gain nothing, as measured; wider ones would not fit.
+  constexpr unsigned MinBytes = 40;
+  constexpr unsigned MaxBytes = 160;
+  const unsigned Granules = Found.cellBytes() / Found.Granule;
+  return Stages.Allowed.Coalescing && Stages.IsFixed &&
+         !Stages.isScan(Stages.Members.size() - 1) && Found.Granule >= 4 &&
+         Granules <= WarpSize &&
+         popcount(Found.Stored) * Found.Granule >= MinBytes &&
+         Found.cellBytes() <= MaxBytes &&
+         isUInt<31>(Found.Hull.size() / Found.Granule) &&
+         Found.Owners.geometry().hull(Found.Cell).Begin == Found.Cell.Begin;
+}
+
 static std::vector<FoundArea> partition(const Group &Stages) {
   auto Order = to_vector(seq<unsigned>(Stages.Touches.size()));
   sort(Order, [&](unsigned A, unsigned B) {
@@ -171,10 +186,12 @@ bool Router::routeToCells() {
       continue;
     const Access::Kind Kind = Stages.Touches[Place].Moves.Kind;
     Found.Stored |= Kind == Access::Read ? 0 : Found.granulesOf(Routes[Place]);
+    Found.IsRead |= Kind == Access::Read;
     InUse |= Kind == Access::MayWrite ? 0 : Found.granulesOf(Routes[Place]);
   }
   // A store that seldom runs would become a load and a store that always do.
   return (Found.Stored & ~InUse) == 0 ||
+         (!Found.IsRead && isWorthCoalescing(Stages, Found)) ||
          Stages.Touches[Found.Touches.front()].Stage !=
              Stages.Touches[Found.Touches.back()].Stage;
 }
@@ -184,7 +201,7 @@ bool Router::isWorthGathering() const {
   constexpr size_t MaxBytes = 16 << 10;
   constexpr std::uint64_t MinIterations = 4096;
   constexpr std::uint64_t AdditionsPerBin = 8;
-  return First.Form >= Access::AddsInt &&
+  return Stages.Allowed.Bins && First.Form >= Access::AddsInt &&
          Stages.Over.Traits.TheDomain != Domain::Team &&
          all_of(touches(),
                 [&](const Touch &Each) { return Each.Form == First.Form; }) &&

@@ -22,6 +22,8 @@ struct FoundArea {
   Sweep Cell;
   /// A bit for each granule of a cell.
   std::uint64_t Stored = 0;
+  /// Some stage reads a cell as it is then.
+  bool IsRead = false;
   /// Some iteration reads what another's cell held before the group.
   bool IsReadAsItWas = false;
   /// If it moves to other storage, what must be carried along.
@@ -40,6 +42,10 @@ struct Routing {
   /// By touch.
   std::vector<Route> Routes;
 };
+
+/// Whether a warp does better to store these cells together than each thread
+/// its own.
+bool isWorthCoalescing(const Group &Stages, const FoundArea &Found);
 
 /// Divides the memory of \p Stages into areas, and routes each touch. Flow.h
 /// then says whether the routes can be taken.

@@ -64,7 +64,7 @@ const Schedule *Dispatcher::scheduleFor(ArrayRef<Step> Window) {
   std::optional<Schedule> &Found = Entry->second;
   if (!Found && (!IsNew || Chosen.Optimizes == Optimize::Now ||
                  4 * size_t(count_if(Window, isHeavy)) >= Window.size()))
-    Found = makeSchedule(Window, Known);
+    Found = makeSchedule(Window, Known, Chosen.Allowed);
   return Found ? &*Found : nullptr;
 }
 

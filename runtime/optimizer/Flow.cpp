@@ -158,7 +158,7 @@ Obstacle kokkos_clang::followValues(const Group &Stages, Routing &Routed) {
     if (Found.Kind != Area::Cells)
       continue;
     const unsigned Last = Stages.Touches[Found.Touches.back()].Stage;
-    if (!Stages.isScan(Last) &&
+    if (Stages.Allowed.DeadStores && !Stages.isScan(Last) &&
         isDead(Stages.Window.drop_front(Stages.Members[Last] + 1),
                {Found.Owners, Found.Cell}))
       Found.Stored = 0;

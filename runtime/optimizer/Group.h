@@ -42,6 +42,7 @@ struct Group {
   llvm::ArrayRef<Step> Window;
   /// Places in the window, in order.
   llvm::SmallVector<unsigned, 8> Members;
+  Techniques Allowed;
 
   // Set by form.
   /// The smallest box around all the stages' own.

@@ -16,6 +16,7 @@ enum class Obstacle : std::uint8_t {
   TooLarge,
   Slower,
   NotCompiled,
+  Disabled,
 };
 
 struct ObstacleText {
@@ -35,6 +36,7 @@ constexpr ObstacleText describe(Obstacle Why) {
       {"too-large", "the group is as large as it may be"},
       {"slower", "they ran slower fused"},
       {"not-compiled", "their version is not ready, or could not be compiled"},
+      {"disabled", "KOKKOS_CLANG_DISABLE names fusion"},
   };
   return Texts[static_cast<int>(Why)];
 }

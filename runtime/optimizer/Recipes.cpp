@@ -116,7 +116,7 @@ void RecipeWriter::addStage(unsigned Number) {
     New.Pointers.push_back(
         {Code.Roots[Each.TheRoot].Offset, numberOf(Number, Target)});
   for (auto [Each, Values] : zip(Code.Integers, Code.State->Integers))
-    if (Values.isStable())
+    if (Stages.Allowed.Constants && Values.isStable())
       New.Constants.push_back(
           {Each.Offset, Each.Bytes, Bound->Values.bits(Each)});
 }
@@ -142,6 +142,17 @@ void RecipeWriter::addArea(const FoundArea &Found) {
   New.Stored = Found.Stored;
   New.IsWhole = Stages.IsFixed && Geometry.isDense(Found.Cell) &&
                 Geometry.hull(Found.Cell).contains(Found.Hull);
+  // Bins need the shared memory more.
+  New.IsCoalesced = isWorthCoalescing(Stages, Found) &&
+                    none_of(Routed.Areas, [](const FoundArea &Each) {
+                      return Each.Kind == Area::Bins;
+                    });
+  if (New.IsCoalesced) {
+    New.IsWriteOnly = !Found.IsRead && !Found.Carried;
+    Made.CoalescingBytes = std::max<uint32_t>(
+        Made.CoalescingBytes,
+        WarpSize * coalescingPitch(New.Bytes / New.Granule) * New.Granule);
+  }
   if (!Found.Carried)
     return;
   const unsigned Target = Anchor.Moves.Through;
@@ -166,7 +177,7 @@ void RecipeWriter::placeArguments() {
     if (Bound->traits().TheDomain != Domain::Team)
       continue;
     Made.Traits.ContextOffset += Each.ArgumentsAt;
-    if (Bound->Call.Code->State->Shape.isStable())
+    if (Stages.Allowed.Constants && Bound->Call.Code->State->Shape.isStable())
       addConstants(Made.Constants,
                    sizeof(Grid) + Made.Traits.ContextOffset +
                        offsetof(Context, Team),
@@ -200,6 +211,12 @@ void RecipeWriter::chooseShape() {
     Shape.Threads = WarpSize;
     Shape.Blocks = IsFor ? divideCeil(Iterations, WarpSize)
                          : Shape.Blocks * (BlockSize / WarpSize);
+  }
+  if (Made.CoalescingBytes) {
+    Made.CoalescingAt = alignTo(Shape.SharedBytes, 8);
+    Shape.SharedBytes =
+        Made.CoalescingAt + Shape.Threads / WarpSize * Made.CoalescingBytes;
+    Shape.Cooperates = true;
   }
   Made.Threads = std::max(Shape.Threads, Into.Laid.JoinShape.Threads);
 }

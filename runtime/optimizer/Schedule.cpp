@@ -47,6 +47,8 @@ struct Candidate {
 } // namespace
 
 Obstacle Candidate::analyze() {
+  if (!Stages.Allowed.Fusion && Stages.Members.size() > 1)
+    return Obstacle::Disabled;
   if (const Obstacle Why = Stages.form(); Why != Obstacle::None)
     return Why;
   constexpr size_t MaxStages = 12;
@@ -68,8 +70,8 @@ namespace {
 
 class Scheduler {
 public:
-  Scheduler(ArrayRef<Step> Window, Versions &Known)
-      : Window(Window), Known(Known) {}
+  Scheduler(ArrayRef<Step> Window, Versions &Known, Techniques Allowed)
+      : Window(Window), Known(Known), Allowed(Allowed) {}
 
   Schedule run();
 
@@ -88,6 +90,7 @@ private:
 
   ArrayRef<Step> Window;
   Versions &Known;
+  Techniques Allowed;
   Schedule Made;
   std::optional<Candidate> Open;
   Obstacle OpenApart = Obstacle::None;
@@ -112,7 +115,7 @@ bool Scheduler::emitExchange(unsigned Place) {
     return Part && !Part.Owner->SlotBytes &&
            Part.Bytes.size() == Part.Owner->Bytes;
   };
-  if (!IsWhole(Copy.From) || !IsWhole(Copy.To))
+  if (!Allowed.Exchanges || !IsWhole(Copy.From) || !IsWhole(Copy.To))
     return false;
   const Cover Source = Cover::of(Copy.From.addresses());
   for (const Cover &Dead :
@@ -135,7 +138,8 @@ void Scheduler::emitTransfers(Places &All) {
     if (emitExchange(Place))
       continue;
     // A kernel of our own keeps the launches around it in one graph.
-    if (Candidate Alone{{Window, {Place}}}; Alone.analyze() == Obstacle::None)
+    if (Candidate Alone{{Window, {Place}, Allowed}};
+        Alone.analyze() == Obstacle::None)
       emit(Alone, Obstacle::None);
     else
       Made.push_back({{Place}});
@@ -144,7 +148,7 @@ void Scheduler::emitTransfers(Places &All) {
 
 Obstacle Scheduler::reopen(Places Members) {
   sort(Members);
-  Candidate Tried{{Window, std::move(Members)}};
+  Candidate Tried{{Window, std::move(Members), Allowed}};
   const Obstacle Why = Tried.analyze();
   if (Why == Obstacle::None)
     Open = std::move(Tried);
@@ -181,7 +185,8 @@ Obstacle Scheduler::join(unsigned Place, bool TakesTransfers) {
   for (const unsigned Each : Waiting) {
     Places With = Members;
     With.insert(With.end() - 1, Each);
-    if (TakesTransfers && Group{Window, With}.form() == Obstacle::None) {
+    if (TakesTransfers &&
+        Group{Window, With, Allowed}.form() == Obstacle::None) {
       Members = std::move(With);
       continue;
     }
@@ -227,8 +232,8 @@ Schedule Scheduler::run() {
     if (Each.Bound)
       addKernel(Place);
     else if (Each.TheKind != Step::Forget &&
-             !isDead(Window.drop_front(Place + 1),
-                     Cover::of(Each.To.addresses())))
+             !(Allowed.DeadStores && isDead(Window.drop_front(Place + 1),
+                                            Cover::of(Each.To.addresses()))))
       Waiting.push_back(Place);
   }
   close();
@@ -253,6 +258,7 @@ bool kokkos_clang::isHeavy(const Step &Each) {
              ManyInstructions;
 }
 
-Schedule kokkos_clang::makeSchedule(ArrayRef<Step> Window, Versions &Known) {
-  return Scheduler(Window, Known).run();
+Schedule kokkos_clang::makeSchedule(ArrayRef<Step> Window, Versions &Known,
+                                    Techniques Allowed) {
+  return Scheduler(Window, Known, Allowed).run();
 }

@@ -36,7 +36,8 @@ using Schedule = std::vector<Item>;
 bool isHeavy(const Step &Each);
 
 /// Serves any window with the same plans and the same stable integers.
-Schedule makeSchedule(llvm::ArrayRef<Step> Window, Versions &Known);
+Schedule makeSchedule(llvm::ArrayRef<Step> Window, Versions &Known,
+                      Techniques Allowed);
 
 } // namespace kokkos_clang
 

@@ -27,21 +27,46 @@ bool Backlog::mayDefer(const BoundLaunch &Bound) const {
 void Backlog::run() {
   Progress.store(0, std::memory_order_relaxed);
   Runs.store(Runs + 1, std::memory_order_relaxed);
-  Run(Steps);
-  Steps.clear();
-  Launches.clear();
+  const ArrayRef<Step> Window = ArrayRef(Steps).drop_back(HeldBack);
+  Run(Window);
+  const auto Launched =
+      count_if(Window, [](const Step &Each) { return Each.Bound; });
+  Steps.erase(Steps.begin(), Steps.begin() + Window.size());
+  Launches.erase(Launches.begin(),
+                 HeldBack ? Launches.begin() + Launched : Launches.end());
+  for (Step &Each : Steps)
+    if (Each.Bound)
+      Each.Bound -= Launched;
+}
+
+void Backlog::alertWatcher() {
+  Progress = ++Added;
+  Progress.notify_one();
+}
+
+void Backlog::runThroughResults() {
+  const auto Last = find_if(reverse(Steps), [](const Step &Each) {
+    return Each.Bound && Each.Bound->Slot;
+  });
+  if (Last == Steps.rend())
+    return;
+  HeldBack = Last - Steps.rbegin();
+  Queue.catchUp();
+  if (std::exchange(HeldBack, 0) == 0)
+    return;
+  Queue.fallBehind();
+  alertWatcher();
 }
 
 void Backlog::add(const Step &Next) {
   Steps.push_back(Next);
   Queue.fallBehind();
   if (!Defers || Steps.size() == MaxSteps ||
-      (Next.Bound && Next.Bound->hasHostResult()))
+      (Next.Bound && Next.Bound->IsAwaited))
     return Queue.catchUp();
   if (Steps.size() > 1)
     return Progress.store(++Added, std::memory_order_relaxed);
-  Progress = ++Added;
-  Progress.notify_one();
+  alertWatcher();
 }
 
 void Backlog::forget(Region Part) {
@@ -61,7 +86,7 @@ bool Backlog::isTimeToRun(const BoundLaunch &Next) const {
 void Backlog::launch(BoundLaunch &Bound) {
   if (isTimeToRun(Bound))
     Queue.catchUp();
-  if (Bound.hasHostResult())
+  if (Bound.IsAwaited)
     return add({Step::Kernel, &Bound});
   KernelState &Notes = *Bound.Call.Code->State;
   add({Step::Kernel, &Launches.emplace_back(std::move(Bound))});

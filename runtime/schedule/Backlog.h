@@ -15,12 +15,15 @@ public:
   Backlog(Streams &Queue, bool Defers, Runner Run);
 
   bool mayDefer(const BoundLaunch &Bound) const;
-  /// Takes \p Bound over, unless the host needs its result: then all is
+  /// Takes \p Bound over, unless the host awaits its result: then all is
   /// enqueued at once.
   void launch(BoundLaunch &Bound);
   void zero(Region To) { add({Step::Zero, nullptr, To}); }
   void copy(Region To, Region From) { add({Step::Copy, nullptr, To, From}); }
   void forget(Region Part);
+  /// Enqueues all that the host's results need. What follows them may yet be
+  /// fused with what is to come.
+  void runThroughResults();
 
   /// Starts a thread that enqueues the work whenever the host turns to
   /// something else. It does so within \p UnderLock.
@@ -30,6 +33,7 @@ private:
   void add(const Step &Next);
   bool isTimeToRun(const BoundLaunch &Next) const;
   void run();
+  void alertWatcher();
   /// Returns what Progress then is.
   std::uint64_t awaitPause();
 
@@ -39,6 +43,8 @@ private:
   std::vector<Step> Steps;
   /// Never reallocated, since steps point into it.
   std::vector<BoundLaunch> Launches;
+  /// How many of the last steps the next run leaves.
+  size_t HeldBack = 0;
 
   // For the watching thread, which reads them with no lock.
   /// How many steps there have ever been; 0 while none is waiting.

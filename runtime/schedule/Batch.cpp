@@ -16,7 +16,7 @@ void Batch::add(void *Loaded, const LaunchShape &Shape, const Grid &Parameters,
                                sizeof(Grid)));
   append_range(Bytes, Values);
   Launches.push_back({Loaded, Shape, ArrayRef(Bytes).drop_front(Start)});
-  if (!Seconds)
+  if (!Seconds && MayReplay)
     return;
   Queue.device().launch(On, Launches.back(), Seconds);
   Launches.clear();

@@ -9,7 +9,7 @@ namespace kokkos_clang {
 /// Launches on one stream, gathered so that the device gets them in one call.
 class Batch {
 public:
-  explicit Batch(Streams &Queue) : Queue(Queue) {}
+  Batch(Streams &Queue, bool MayReplay) : Queue(Queue), MayReplay(MayReplay) {}
 
   /// Call this before anything can wait for the batch's stream.
   void turnTo(Stream Next) {
@@ -24,6 +24,7 @@ public:
 
 private:
   Streams &Queue;
+  bool MayReplay;
   Stream On = 0;
   std::vector<KernelLaunch> Launches;
   /// Their parameters, end to end.

@@ -3,6 +3,7 @@
 
 #include "runtime/Profile.h"
 #include "runtime/memory/Allocation.h"
+#include "runtime/schedule/Results.h"
 #include "runtime/schedule/Shapes.h"
 #include "runtime/schedule/Staging.h"
 
@@ -30,6 +31,10 @@ struct BoundLaunch {
   Staging Staged;
   /// Where a reduction's result goes, if that is a View.
   Region ResultView;
+  /// Where it goes otherwise.
+  ResultSlot *Slot = nullptr;
+  /// The host waits for it before the call returns.
+  bool IsAwaited = false;
   Stream On = 0;
   /// It has room in that stream's workspace, and so cannot change streams.
   bool HasWorkspace = false;
@@ -37,7 +42,7 @@ struct BoundLaunch {
   Profile::Row *Counted = nullptr;
 
   /// Handed over once the lock is free: the program's memory can fault.
-  llvm::SmallVector<char, 64> Result;
+  ResultBytes Result;
   std::string Output;
 
   const KernelTraits &traits() const { return *Call.Code->Traits; }

@@ -256,32 +256,11 @@ void Launcher::bindValues(BoundLaunch &Bound) {
   }
   if (Bound.ResultView) {
     Parameters.Result = Bound.ResultView.device();
-  } else if (Bound.Call.Result) {
-    if (!HostWords)
-      HostWords = static_cast<std::uint64_t *>(Queue.device().allocateMapped(
-          hostWordCount(MaxValueBytes) * sizeof(std::uint64_t)));
-    Parameters.HostWords = HostWords;
+  } else if (ResultSlot *Slot = Bound.Slot) {
+    Parameters.HostWords = Slot->Words;
+    Slot->On = Bound.On;
+    Slot->Launched = Bound.Call.Code->State->Launched[Bound.On];
   }
-}
-
-void Launcher::awaitResult(BoundLaunch &Bound) {
-  // Watching memory is quicker than asking the driver, but only the driver
-  // knows of a failure.
-  constexpr unsigned LooksPerQuery = 1 << 14;
-  const size_t Count = hostWordCount(Bound.Call.ValueBytes);
-  Bound.Result.resize(Count * 4);
-  for (size_t Each = 0; Each < Count; ++Each) {
-    const std::atomic_ref Word(HostWords[Each]);
-    for (unsigned Looks = 1; !Word.load(std::memory_order_acquire); ++Looks)
-      if (Looks % LooksPerQuery == 0 || Chosen.Wanted == Target::Sim)
-        Queue.device().isIdle(Bound.On);
-    std::memcpy(&Bound.Result[Each * 4], &HostWords[Each], 4);
-  }
-  std::fill_n(HostWords, Count, 0);
-  Bound.Result.truncate(Bound.Call.ValueBytes);
-  // A scan has its total while other blocks are still at work.
-  if (Bound.traits().ThePattern == Pattern::Reduce)
-    Queue.noteIdle(Bound.On);
 }
 
 template <class T> static ArrayRef<char> bytesOf(ArrayRef<T> Objects) {

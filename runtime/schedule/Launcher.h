@@ -30,7 +30,6 @@ public:
   /// For a call that is not deferred. Returns false if it has been undone,
   /// having overflowed its stack.
   bool launch(BoundLaunch &Bound);
-  void awaitResult(BoundLaunch &Bound);
 
   // These gather launches until they are submitted.
 
@@ -70,15 +69,13 @@ private:
   Coherence &Mover;
   Streams &Queue;
   Profile &Counts;
-  Batch Pending{Queue};
+  Batch Pending{Queue, Chosen.Allowed.Graphs};
   std::deque<KernelState> States;
   std::array<Workspace, StreamCount> Workspaces;
   /// Apart, so that nothing but an old epoch is ever left in them.
   std::array<Workspace, StreamCount> ScanTotals;
   std::array<std::uint32_t, StreamCount> Epochs{};
   Workspace Locks;
-  /// See Grid::HostWords. Zeros, but while a result is awaited.
-  std::uint64_t *HostWords = nullptr;
   Mailbox *Box = nullptr;
   std::string Printed;
 };

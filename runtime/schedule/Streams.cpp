@@ -71,6 +71,13 @@ void Streams::noteIdle(Stream On) {
                   std::memory_order_relaxed);
 }
 
+void Streams::noteFinished(Stream On, Ticket When) {
+  if (When == Issued[On])
+    noteIdle(On);
+  else
+    Finished[On] = std::max(Finished[On], When);
+}
+
 void Streams::finish(Stream On) {
   catchUp();
   if (isFinished(On, Issued[On]))

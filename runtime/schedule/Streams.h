@@ -79,6 +79,7 @@ public:
 
   bool isFinished(Stream On, Ticket When) const { return When <= Finished[On]; }
   void noteIdle(Stream On);
+  void noteFinished(Stream On, Ticket When);
   void finish(Stream On);
   void finish(const PendingUses &Uses);
   void finishAll();

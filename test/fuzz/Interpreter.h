@@ -7,6 +7,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <iostream>
 #include <map>
 #include <span>
@@ -46,6 +47,8 @@ View<T *> part(const View<T *> &whole, int start, int count) {
 }
 
 struct Machine {
+  // Runs the next command, and returns false if there is none.
+  std::function<bool()> advance;
   std::map<int, Array> arrays;
   std::string output;
   // The latest scalar result, which later kernels may capture.
@@ -121,6 +124,11 @@ struct Call {
     return {{begin[0], begin[1], begin[2]}, {end[0], end[1], end[2]}};
   }
 
+  // A result need not be used before the program goes on.
+  void maybeAdvance() {
+    if (word % 2)
+      machine.advance();
+  }
   template <class T> void report(T result) {
     machine.print("result", &result, sizeof result);
     machine.word = toWord(result);
@@ -219,8 +227,15 @@ inline int interpret(std::span<const Kernel> kernels) {
       continue;
     }
     Machine machine;
-    for (Command &step : program)
-      run(machine, step, kernels);
+    auto next = program.begin();
+    machine.advance = [&] {
+      if (next == program.end())
+        return false;
+      run(machine, *next++, kernels);
+      return true;
+    };
+    while (machine.advance()) {
+    }
     machine.arrays.clear();
     program.clear();
     std::cout << machine.output << "end\n" << std::flush;

@@ -135,7 +135,7 @@ def reduction(join: str, into_view: bool = False) -> Family:
 
 
 def reporting(kind: str, call: str) -> str:
-    return f"{kind} result{{}};\n{call}\ncall.report(result);"
+    return f"{kind} result{{}};\n{call}\ncall.maybeAdvance();\ncall.report(result);"
 
 
 def parallel_scan(body: Body, kind: str, total: bool) -> str:

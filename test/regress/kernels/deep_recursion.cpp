@@ -1,5 +1,5 @@
 // A launch that overflows the device's stack is undone, and the CPU runs it.
-// device: shallow
+// device: shallow next_sum
 // host: deep=recursion deep_sum=recursion team=recursion
 // RUN: %cxx -O2 %s -o %t && %run-case %s %t
 #include <Kokkos_Core.hpp>
@@ -27,6 +27,10 @@ int main(int argc, char **argv) {
   Kokkos::parallel_reduce(
       "deep_sum", 3, [=](int i, long &s) { s += walk(4500 * i); }, sum);
   expect_equal("sum", sum, walk(0) + walk(4500) + walk(9000));
+
+  // Nothing of the undone launch's result is left for the next one to find.
+  Kokkos::parallel_reduce("next_sum", n, [](int i, long &s) { s += i; }, sum);
+  expect_equal("the next sum", sum, n * (n - 1) / 2);
 
   using Teams = Kokkos::TeamPolicy<>;
   Kokkos::parallel_for(

@@ -32,6 +32,15 @@
 // RUN: touch -d '1 hour ago' %t.d/full/llvmcache-old
 // RUN: %{now} KOKKOS_CLANG_CACHE=%t.d/full %t %{fused}
 // RUN: not ls %t.d/full/llvmcache-old
+//
+// Fusion can be switched off, and so can the rest.
+// RUN: %{now} KOKKOS_CLANG_DISABLE=fusion,constants,dead-stores,graphs %t 2>&1 | FileCheck %s --check-prefixes=CHECK,OFF
+// OFF-DAG: 'add' and 'double' ran apart {{.*}} [disabled]
+//
+// Without the compiler's library, kernels run as written.
+// RUN: mkdir %t.d/alone && cp %runtime %t.d/alone
+// RUN: %if gpu %{ %{now} KOKKOS_CLANG_TARGET=gpu LD_LIBRARY_PATH=%t.d/alone %t 2>&1 | FileCheck %s --check-prefixes=CHECK,ALONE %}
+// ALONE-DAG: 'add' and 'double' ran apart {{.*}} [not-compiled]
 #include "loops.hpp"
 
 int main(int argc, char **argv) {

@@ -1,6 +1,6 @@
 // Kernels whose boxes nearly agree run as one over the box around them, and a
 // wide cell stays in registers.
-// versions: hx+hy+ez moments+relax
+// versions: hx+hy+ez moments+relax some spread+total
 // RUN: %cxx -O2 %s -o %t && %run-case %s %t --seeds 2
 #include "loops.hpp"
 
@@ -36,4 +36,27 @@ int main(int argc, char **argv) {
     });
   });
   show(f, mass);
+
+  // Wide cells are stored by whole warps, but only where the program stores.
+  const Kokkos::View<float **[12]> wide("wide", n, n + 1);
+  int phase = 0;
+  repeat([&] {
+    const double level = 1 + 0.1 * ++phase;
+    Kokkos::parallel_for("some", Square({1, 0}, {n, n}), [=](int i, int j) {
+      for (int q = 0; q < 11; ++q)
+        if (f(i + j, q) > level / 4)
+          wide(i, j, q) = static_cast<float>(level + q);
+    });
+  });
+  repeat([&] {
+    Kokkos::parallel_for("spread", 499, [=](int i) {
+      for (int q = 2; q < 9; ++q)
+        f(i, q) = f(i, q + 1) + mass(i);
+    });
+    double sum = 0;
+    Kokkos::parallel_reduce(
+        "total", 499, [=](int i, double &s) { s += f(i, 4); }, sum);
+    std::printf("%a\n", sum);
+  });
+  show(f, wide);
 }
