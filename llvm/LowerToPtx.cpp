@@ -3,6 +3,7 @@
 #include "Libraries.h"
 #include "LowerToDevice.h"
 #include "Math.h"
+#include "NarrowStores.h"
 #include "Optimizer.h"
 #include "Unroll.h"
 #include "common/Grid.h"
@@ -153,7 +154,7 @@ std::string kokkos_clang::emitPtx(Module &Kernel, TargetMachine &Machine) {
   Machine.addPassesToEmitFile(Passes, Out, nullptr,
                               CodeGenFileType::AssemblyFile);
   Passes.run(Kernel);
-  return std::string(Text);
+  return truncateBeforeStores(Text);
 }
 
 Expected<std::string> kokkos_clang::assemble(StringRef Ptx, StringRef Ptxas,

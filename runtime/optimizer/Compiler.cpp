@@ -57,7 +57,9 @@ void Compiler::compile(Version &Asked) {
     if (ForGpu && !Code.empty())
       unlessStopped([&] { Cache.write(Name + ".ptx", Code); });
   }
-  if (!Code.empty())
+  // The exit would have to wait for the driver, so that is left to the next
+  // run.
+  if (!Code.empty() && !(ForGpu && IsExiting))
     unlessStopped([&] {
       Asked.Image = Gpu.assemble(Code);
       if (!Asked.Image.empty())
@@ -103,8 +105,9 @@ void Compiler::ask(const std::shared_ptr<Version> &Asked) {
 
 void Compiler::stop() {
   constexpr std::chrono::milliseconds Grace(40);
+  IsExiting = true;
   std::unique_lock Held(Mutex);
-  Changed.wait_for(Held, Grace, [&] { return Threads == 0; });
+  Changed.wait_for(Held, Grace, [&] { return Threads == 0 || IsStopped; });
   IsStopped = true;
   Changed.wait(Held, [&] { return InSteps == 0; });
 }

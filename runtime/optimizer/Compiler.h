@@ -42,6 +42,7 @@ private:
   std::deque<std::shared_ptr<Version>> Queue;
   unsigned Threads = 0;
   unsigned InSteps = 0;
+  std::atomic<bool> IsExiting = false;
   bool IsStopped = false;
 };
 

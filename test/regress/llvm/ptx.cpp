@@ -2,16 +2,18 @@
 // RUN: FileCheck --check-prefix=TRIAD --implicit-check-not=.local %s < %t/ptx-triad.ptx
 // RUN: FileCheck --check-prefix=ATOMIC %s < %t/ptx-atomic.ptx
 // RUN: FileCheck --check-prefix=SUM --implicit-check-not=.local %s < %t/ptx-sum.ptx
+// RUN: FileCheck --check-prefix=BITS %s < %t/ptx-bits.ptx
 //
 // RUN: %if cuda-toolkit %{ FileCheck --check-prefix=MATH --implicit-check-not=.extern %s < %t/ptx-math.ptx %}
 // RUN: %if cuda-toolkit %{ %cxx -fkokkos-arch=sm_90 -S -emit-llvm %s -o - | FileCheck --check-prefix=CUBIN %s %}
-// CUBIN-COUNT-4: @kokkos.cubin{{.*}} c"\7FELF
+// CUBIN-COUNT-5: @kokkos.cubin{{.*}} c"\7FELF
 //
 // RUN: %cxx --cuda-path=%t.missing -Rpass-missed=kokkos -c %s -o %t.o 2>&1 | FileCheck --check-prefix=MISSING %s
 // MISSING: kernel 'math' stays on the CPU: {{.*}} (exp) [no-libdevice]
 #include <Kokkos_Core.hpp>
 
-double run(const Kokkos::View<double *> &a, const Kokkos::View<double *> &b) {
+double run(const Kokkos::View<double *> &a, const Kokkos::View<double *> &b,
+           const Kokkos::View<int *> &low) {
   // The source's own multiply-add is fused, and no other.
   // TRIAD: .target sm_70
   // TRIAD-COUNT-2: ld.global.b64
@@ -29,6 +31,12 @@ double run(const Kokkos::View<double *> &a, const Kokkos::View<double *> &b) {
                        [=](int i) { Kokkos::atomic_sub(&a(0), b(i)); });
   // MATH: fma.rn.f64
   Kokkos::parallel_for("math", 9, [=](int i) { a(i) = std::exp(b(i)); });
+  // Stored straight from the sum's register, ptxas would convert it.
+  // BITS: add.rn.f64 [[WIDE:%rd[0-9]+]]
+  // BITS: cvt.u32.u64 %low1, [[WIDE]]; st.global.b32 {{.*}}, %low1;
+  Kokkos::parallel_for("bits", 9, [=](int i) {
+    low(i) = static_cast<int>(Kokkos::bit_cast<long>(a(i) + b(i)));
+  });
   // SUM: shfl.sync
   // SUM: fence.acq_rel.gpu
   double sum = 0;
