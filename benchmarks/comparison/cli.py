@@ -61,6 +61,8 @@ def compare(
     report.print_footer()
     if args.json:
         report.write_json(args.json, sides)
+    if args.chart:
+        report.write_chart(args.chart)
     return 1 if report.errors else 0
 
 
@@ -74,8 +76,9 @@ def main() -> int:
         for side in sides:
             if not side.compiler:
                 side.require_programs(list(sizes))
-        if args.json and (args.json.is_dir() or not args.json.parent.is_dir()):
-            raise Failure(f"--json: cannot write a file at {args.json}")
+        for option, path in ("--json", args.json), ("--chart", args.chart):
+            if path and (path.is_dir() or not path.parent.is_dir()):
+                raise Failure(f"{option}: cannot write a file at {path}")
     except (Failure, OSError) as error:
         parser.error(str(error))
 

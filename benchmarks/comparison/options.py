@@ -71,6 +71,8 @@ def make_parser() -> argparse.ArgumentParser:
         help="limit for one run (default: 600)")
     add("--json", type=Path, metavar="FILE",
         help="also write the results, with every sample, to FILE")
+    add("--chart", type=Path, metavar="FILE",
+        help="also draw the ratios, as SVG, in FILE")
     add("--build-dir", type=Path, default=BUILD / "benchmarks", metavar="DIR",
         help="build afresh in DIR/subject and DIR/peer (default: build/benchmarks)"
              ", with Ninja unless CMAKE_GENERATOR is set")

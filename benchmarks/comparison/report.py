@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Callable
 
 from . import Failure
+from .chart import chart
 from .measure import Row
 from .toolchain import Toolchain
 
@@ -72,6 +73,13 @@ class Report:
             print(f"{len(self.errors)} of {total} rows failed")
         else:
             print_line("geometric mean", "", "", "", f"{mean:.3f}x")
+
+    def write_chart(self, path: Path) -> None:
+        bars = [
+            (f"{row.workload} {row.size or ''}", self.metric.ratio(row))
+            for row in self.rows
+        ]
+        path.write_text(chart(f"Time, {self.metric.ratio_name}", bars))
 
     def write_json(self, path: Path, sides: list[Toolchain]) -> None:
         document = {

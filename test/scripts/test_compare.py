@@ -1,6 +1,7 @@
 """benchmarks/compare, on fake programs that print the times we choose."""
 
 import json
+from xml.etree import ElementTree
 
 from support import ScriptTest
 
@@ -37,6 +38,15 @@ class Measuring(CompareTest):
         self.assertEqual(table[2], ["cg", "4", "10.00", "80.00", "8.000x"])
         self.assertEqual(table[3], ["geometric", "mean", "4.000x"])
         self.assertAlmostEqual(self.results()["geometric_mean"], 4)
+
+    def test_draws_a_bar_for_each_row(self):
+        self.fake("b/triad", time="5")
+        self.fake("b/cg", time="80")
+        self.compare("--chart", "out.svg")
+        picture = ElementTree.fromstring(self.read("out.svg"))
+        _, slower, faster = (bar.get("width") for bar in picture.findall("{*}rect"))
+        self.assertEqual(int(faster), 3 * int(slower))
+        self.assertIn("8.00x", [words.text for words in picture])
 
     def test_interleaves_five_runs_of_the_chosen_workloads(self):
         self.compare("cg")

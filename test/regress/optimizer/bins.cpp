@@ -16,9 +16,9 @@ template <class T> void count_into(int bins) {
       Kokkos::atomic_sub(&counts(bins - 1 - place(i)), T{1});
     });
   });
+  const int expected = 12 * 2 * (n / bins);
   for (int bin = 0; bin < bins; ++bin)
-    expect_equal("counts", counts(bin), static_cast<T>(12 * 2 * (n / bins)),
-                 bin);
+    expect_equal("counts", counts(bin), static_cast<T>(expected), bin);
 }
 
 int main(int argc, char **argv) {
