@@ -188,7 +188,7 @@ static void awaitLate(AllocaInst &Variable) {
       }));
   if (Late.empty())
     return;
-  IRBuilder<> Builder(&Variable);
+  IRBuilder<> Builder(&Variable.getFunction()->getEntryBlock().front());
   Value *Ticket = Builder.CreateAlloca(Builder.getPtrTy());
   Builder.SetInsertPointPastAllocas(Variable.getFunction());
   Builder.CreateStore(Constant::getNullValue(Builder.getPtrTy()), Ticket);
@@ -210,8 +210,13 @@ void kokkos_clang::awaitResultsLate(Module &Host) {
     if (F->hasOptNone() || F->callsFunctionThatReturnsTwice() ||
         F->isPresplitCoroutine())
       continue;
-    for (Instruction *I : to_vector(make_pointer_range(F->getEntryBlock())))
-      if (auto *Variable = dyn_cast<AllocaInst>(I))
-        awaitLate(*Variable);
+    // A variable-length array is gone before the function's last wait.
+    SmallVector<AllocaInst *> Variables;
+    for (Instruction &I : F->getEntryBlock())
+      if (auto *Variable = dyn_cast<AllocaInst>(&I);
+          Variable && Variable->isStaticAlloca())
+        Variables.push_back(Variable);
+    for (AllocaInst *Variable : Variables)
+      awaitLate(*Variable);
   }
 }

@@ -45,11 +45,17 @@ static bool isKokkosOwnFence(StringRef Label) {
 void kokkosClangLaunch(const Launch *Call) { Runtime::get().launch(*Call); }
 
 void kokkosClangOfferResult(void *Variable) {
-  Runtime::Offered = {Variable, nullptr};
+  if (Runtime::Offered.Variable)
+    ++Runtime::Offered.Nested;
+  else
+    Runtime::Offered.Variable = Variable;
 }
 
 void *kokkosClangCloseOffer() {
-  return std::exchange(Runtime::Offered, {}).Ticket;
+  if (Runtime::Offered.Nested == 0)
+    return std::exchange(Runtime::Offered, {}).Ticket;
+  --Runtime::Offered.Nested;
+  return nullptr;
 }
 
 void kokkosClangAwaitResult(void *Ticket, void *Variable) {

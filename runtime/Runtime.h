@@ -35,6 +35,8 @@ public:
   struct Offer {
     const void *Variable;
     ResultSlot *Ticket;
+    /// Offers made within this one, as by a tool's callback. They are declined.
+    unsigned Nested;
   };
   static inline thread_local Offer Offered;
   ResultBytes awaitResult(ResultSlot &Ticket);

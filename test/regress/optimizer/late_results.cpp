@@ -2,7 +2,7 @@
 // is next used. Sim runs a kernel only when it must, so its abort shows when.
 // device: sum max scan team
 // versions: before+after
-// RUN: %cxx -O2 %s -o %t && %run-case %s %t --seeds 3
+// RUN: %cxx -O2 -Wno-vla %s -o %t && %run-case %s %t --seeds 3
 // DEFINE: %{run} = not --crash env KOKKOS_CLANG_TARGET=sim KOKKOS_CLANG_OPTIMIZE=now
 // RUN: %{run} %t local 2>&1 | FileCheck --check-prefix=LATE %s
 // RUN: %{run} %t reducer 2>&1 | FileCheck --check-prefix=LATE %s
@@ -116,6 +116,22 @@ static void across_throw_and_fork() {
   expect_equal("the child's status", status, 0);
 }
 
+static void within_a_callback() {
+  Kokkos::Tools::Experimental::set_end_parallel_reduce_callback([](uint64_t) {
+    Kokkos::Tools::Experimental::set_end_parallel_reduce_callback(nullptr);
+    expect_equal("inner", nested(Vector("x", n), 2), n);
+  });
+  const Vector x("x", n);
+  add_one(x);
+  expect_equal("outer", nested(x, 1), n);
+}
+
+[[gnu::noinline]] static void into_unused_array(int length) {
+  double sums[length];
+  Kokkos::parallel_reduce("sum", n, [](int, double &s) { s += 1; }, sums[0]);
+  std::fflush(stdout);
+}
+
 int main(int argc, char **argv) {
   Kokkos::ScopeGuard guard(argc, argv);
   if (argc > 1)
@@ -124,4 +140,6 @@ int main(int argc, char **argv) {
   in_a_loop();
   between_kernels();
   across_throw_and_fork();
+  within_a_callback();
+  into_unused_array(argc);
 }
