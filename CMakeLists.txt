@@ -27,3 +27,5 @@ add_subdirectory(llvm)
 add_subdirectory(clang)
 add_subdirectory(runtime)
 add_subdirectory(test)
+
+include(cmake/Install.cmake)

@@ -20,6 +20,15 @@ list(GET KOKKOS_INCLUDE_DIR 0 KOKKOS_INCLUDE_DIR)
 get_target_property(kokkos_library Kokkos::kokkoscore LOCATION)
 cmake_path(GET kokkos_library PARENT_PATH KOKKOS_LIBRARY_DIR)
 
+# The one that scripts/setup unpacks is installed with us, and so is named from our prefix.
+cmake_path(IS_PREFIX PROJECT_BINARY_DIR ${KOKKOS_INCLUDE_DIR} NORMALIZE KOKKOS_IS_BUNDLED)
+foreach(path KOKKOS_INCLUDE_DIR KOKKOS_LIBRARY_DIR Kokkos_DIR)
+  set(${path}_FROM_PREFIX ${${path}})
+  if(KOKKOS_IS_BUNDLED)
+    cmake_path(RELATIVE_PATH ${path}_FROM_PREFIX BASE_DIRECTORY ${PROJECT_BINARY_DIR})
+  endif()
+endforeach()
+
 # Two files are all that we use of the CUDA toolkit. Debian's keeps them apart.
 set(cuda_roots ${CUDAToolkit_ROOT} $ENV{CUDAToolkit_ROOT} $ENV{CUDA_HOME} $ENV{CUDA_PATH}
                /usr/local/cuda /usr/lib/nvidia-cuda-toolkit)

@@ -1,1 +1,1 @@
-add_library(common STATIC Evaluate.cpp)
+add_library(common STATIC EntryNames.cpp Evaluate.cpp)

@@ -7,7 +7,7 @@
 
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/Support/Path.h"
+
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -149,9 +149,7 @@ GlobalVariable *kokkos_clang::embed(const KernelIR &Kernel, Module &Host) {
   else
     Out.null();
   Out.table("name", Kernel.Info.Name);
-  Out.table("location", (sys::path::filename(Kernel.Info.File) + ":" +
-                         Twine(Kernel.Info.Line))
-                            .str());
+  Out.table("location", Kernel.Info.location());
   Out.table("detail", Kernel.Detail);
   Out.globals(Kernel.Globals);
   Out.table("sources", Kernel.Sources);

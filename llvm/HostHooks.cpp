@@ -38,6 +38,8 @@ static constexpr StringLiteral Clocks[] = {
 static constexpr StringLiteral WrappedByRuntime[] = {
 #define IO_FUNCTION(Result, Name, Parameters, Arguments, Buffers) #Name,
 #include "common/IOFunctions.def"
+#define MPI_FUNCTION(Name, Statement) "MPI_" #Name,
+#include "common/MpiFunctions.def"
 };
 
 /// Whether \p Call allocates what may be a large array.
@@ -132,6 +134,8 @@ PreservedAnalyses HostHooksPass::run(Module &Host,
       callHookBefore(*Call, "kokkosClangBeforeClock");
     } else if (is_contained(WrappedByRuntime, Callee.getName()) ||
                allocatesArray(*Call)) {
+      if (Callee.getName().starts_with("MPI_"))
+        callHookBefore(*Call, "kokkosClangBeforeMpi", Call->getCalledOperand());
       callWrapperInstead(*Call);
     } else if (mayPassToKernel(Callee,
                                Functions.getResult<TargetLibraryAnalysis>(

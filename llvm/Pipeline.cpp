@@ -12,6 +12,7 @@
 #include "Outline.h"
 #include "QuietDiagnostics.h"
 #include "Report.h"
+#include "common/EntryNames.h"
 
 using namespace llvm;
 using namespace kokkos_clang;
@@ -76,7 +77,10 @@ static Error compileForGpu(Module &Host, MutableArrayRef<Marker> Markers,
     }
     if (!Options.Architecture.empty() && !Kernel.Ptx.empty())
       if (Error Failed =
-              assemble(Kernel.Ptx, Options.Ptxas, Options.Architecture)
+              assemble(
+                  renameEntry(Kernel.Ptx, entryNameFor(Kernel.Info.Name,
+                                                       Kernel.Info.location())),
+                  Options.Ptxas, Options.Architecture)
                   .moveInto(Kernel.MachineCode))
         return Failed;
   }

@@ -2,10 +2,15 @@
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace kokkos_clang {
+
+std::string SourceInfo::location() const {
+  return (sys::path::filename(File) + ":" + Twine(Line)).str();
+}
 
 static json::Value text(StringRef Bytes) {
   return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);

@@ -45,6 +45,9 @@ struct SourceInfo {
   bool IsLibrary = false;
   /// The closure comes first.
   std::vector<ObjectLayout> Objects;
+
+  /// As in "app.cpp:12".
+  std::string location() const;
 };
 
 std::string toAnnotation(const SourceInfo &Info);

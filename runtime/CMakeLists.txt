@@ -1,8 +1,8 @@
 # The parts, apart from the interface, so that unit tests can link them.
 add_library(runtime-parts STATIC
-  Fatal.cpp Profile.cpp Settings.cpp Threads.cpp
+  Fatal.cpp Job.cpp Profile.cpp Settings.cpp Threads.cpp
   cuda/CudaDevice.cpp cuda/Driver.cpp cuda/Graphs.cpp
-  memory/Arena.cpp memory/Coherence.cpp memory/HostPages.cpp
+  memory/Arena.cpp memory/Coherence.cpp memory/Holds.cpp memory/HostPages.cpp
   optimizer/Areas.cpp optimizer/Compiler.cpp optimizer/DiskCache.cpp optimizer/Dispatcher.cpp
   optimizer/Flow.cpp optimizer/Gaps.cpp optimizer/Group.cpp optimizer/Liveness.cpp optimizer/Recipes.cpp optimizer/Schedule.cpp
   optimizer/Versions.cpp
@@ -21,7 +21,7 @@ target_link_libraries(runtime-parts PRIVATE sort-kernels)
 set(self_contained LINKER:--exclude-libs,ALL LINKER:--as-needed LINKER:-z,defs LINKER:-z,nodelete)
 
 add_library(kokkos-clang SHARED Interface.cpp Runtime.cpp Sort.cpp memory/Guard.cpp memory/Heap.cpp
-  memory/IO.cpp)
+  memory/IO.cpp mpi/Call.cpp mpi/Functions.cpp mpi/Library.cpp mpi/Transfers.cpp)
 target_link_libraries(kokkos-clang PRIVATE runtime-parts)
 target_link_options(kokkos-clang PRIVATE ${self_contained})
 set_target_properties(kokkos-clang PROPERTIES BUILD_RPATH "$ORIGIN")

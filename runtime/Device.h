@@ -4,6 +4,7 @@
 #define KOKKOS_CLANG_RUNTIME_DEVICE_H
 
 #include "common/Kernel.h"
+#include "runtime/Job.h"
 
 #include "llvm/Support/Error.h"
 
@@ -62,7 +63,8 @@ public:
   virtual void copy(Stream On, char *To, const char *From, size_t Bytes) = 0;
   virtual void zero(Stream On, char *To, size_t Bytes) = 0;
 
-  virtual void *load(const Kernel &Code) = 0;
+  /// Profilers show it by \p Label, which may be empty.
+  virtual void *load(const Kernel &Code, llvm::StringRef Label) = 0;
   /// The largest block that its registers allow.
   virtual unsigned maxThreads(void *Loaded) = 0;
   /// Adds the kernel's time to \p Seconds, if given, by the next synchronize
@@ -80,19 +82,22 @@ public:
   virtual std::string model() = 0;
   /// Makes an image of what the optimiser compiled. Any thread may call this,
   /// at any time.
-  virtual std::string assemble(const std::string &Compiled) = 0;
-  virtual void *loadImage(llvm::StringRef Image) = 0;
+  virtual std::string assemble(const std::string &Compiled,
+                               llvm::StringRef Entry) = 0;
+  virtual void *loadImage(llvm::StringRef Image, const std::string &Entry) = 0;
 
   /// Makes what \p Waiter gets next wait for all that \p Other has now.
   virtual void waitFor(Stream Waiter, Stream Other) = 0;
   virtual bool isIdle(Stream On) = 0;
   virtual void synchronize(Stream On) = 0;
+  /// The handle by which the program adds its own work to \p On.
+  virtual void *nativeStream(Stream On) = 0;
 };
 
 /// Whether the driver is installed. Far cheaper than starting it.
 llvm::Error findCudaDriver();
 llvm::Expected<std::unique_ptr<Device>>
-createCudaDevice(DeviceListener &Runtime);
+createCudaDevice(DeviceListener &Runtime, const GpuChoice &Wanted);
 
 llvm::Expected<std::unique_ptr<Device>> createSimDevice(DeviceListener &Runtime,
                                                         std::uint64_t Seed);

@@ -110,7 +110,9 @@ void kokkosClangBeforeUnload() {
 
 void kokkosClangSort(const SortCall *Call) { Runtime::get().sort(*Call); }
 
-void kokkosClangInitialize() { Runtime::get(); }
+void kokkosClangInitialize(int DeviceId, bool IsRandom) {
+  Runtime::get().initialize(DeviceId, IsRandom);
+}
 
 bool kokkosClangMayOffload() { return Runtime::get().mayOffload(); }
 
@@ -132,12 +134,24 @@ void kokkosClangExpose(const void *Address) {
 
 void kokkosClangHold(const void *Address, size_t Bytes) {
   if (Arena::contains(Address))
-    Runtime::get().hold(Address, Bytes, /*ToWrite=*/true);
+    Runtime::get().hold({Address, Bytes, /*IsFilled=*/true});
 }
 
 void kokkosClangRelease(const void *Address) {
   if (Arena::contains(Address))
-    Runtime::get().release(Address);
+    Runtime::get().releaseAt(Address);
+}
+
+const void *kokkosClangDeviceInput(const void *Address, size_t Bytes) {
+  return Runtime::get().lendToDevice(Address, Bytes, /*ToWrite=*/false);
+}
+
+void *kokkosClangDeviceOutput(void *Address, size_t Bytes) {
+  return Runtime::get().lendToDevice(Address, Bytes, /*ToWrite=*/true);
+}
+
+CUstream_st *kokkosClangStream() {
+  return static_cast<CUstream_st *>(Runtime::get().lendStream());
 }
 
 /// The driver loads its compiler late, so that compiler's exit handlers run

@@ -1,5 +1,7 @@
 #include "runtime/Profile.h"
 
+#include "runtime/Fatal.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
@@ -10,6 +12,9 @@ using namespace llvm;
 using namespace kokkos_clang;
 
 static constexpr const char *TargetNames[] = {"gpu", "sim", "cpu"};
+
+static constexpr std::uint64_t TripsOfABounce = 3;
+static constexpr const char *StrictPrefix = "KOKKOS_CLANG_STRICT is set, and ";
 
 Profile::Row &Profile::count(const Kernel &Code, StringRef Label, Target Where,
                              Reason Why) {
@@ -48,13 +53,15 @@ std::vector<std::pair<Profile::Pair, std::uint64_t>> Profile::hotPairs() const {
 }
 
 void Profile::countReturn(StringRef Data, bool StartsTrip, size_t Bytes) {
-  if (!IsReported)
+  if (!IsReported || Taking.IsMessage)
     return;
   Returns &Count =
       Returned[{Data.str(), Taking.Kernel,
                 Taking.Kernel.empty() ? Taking.Instruction : nullptr}];
   Count.Trips += StartsTrip;
   Count.Bytes += Bytes;
+  if (IsStrict && Count.Trips >= TripsOfABounce)
+    fatal(StrictPrefix + sentenceFor(bounces().front()));
 }
 
 /// In the form that addr2line takes.
@@ -68,10 +75,10 @@ static std::string locate(const void *Instruction) {
 }
 
 std::vector<Profile::Bounce> Profile::bounces() const {
-  constexpr std::uint64_t Often = 3;
   std::vector<Bounce> All;
   for (const auto &[Key, Count] : Returned)
-    if (const auto &[Data, Kernel, Instruction] = Key; Count.Trips >= Often)
+    if (const auto &[Data, Kernel, Instruction] = Key;
+        Count.Trips >= TripsOfABounce)
       All.push_back(
           {Data, Kernel.empty() ? locate(Instruction) : Kernel, Count});
   std::ranges::sort(All, std::greater(),
@@ -91,14 +98,27 @@ static std::string printable(std::string Text) {
   return Text;
 }
 
-std::string Profile::table() const {
+std::string Profile::sentenceFor(const Bounce &Found) {
+  return formatv("'{0}' bounces: {1} times, {2} bytes, taken by {3}",
+                 printable(Found.Data), Found.Count.Trips, Found.Count.Bytes,
+                 printable(Found.Cause));
+}
+
+void Profile::refuse(const Row &Kernel) {
+  fatal(formatv("{0}'{1}' at {2} stays on the CPU: {3} [{4}]", StrictPrefix,
+                printable(Kernel.Label), printable(Kernel.Location),
+                explain(Kernel), describe(Kernel.Why).Name));
+}
+
+std::string Profile::table(std::optional<unsigned> Rank) const {
   size_t LabelWidth = 6;
   size_t LocationWidth = 8;
   for (const Row &Each : Rows) {
     LabelWidth = std::max(LabelWidth, Each.Label.size());
     LocationWidth = std::max(LocationWidth, Each.Location.size());
   }
-  std::string Text = "kokkos-clang profile\n";
+  std::string Text =
+      "kokkos-clang profile" + (Rank ? " of rank " + utostr(*Rank) : "") + "\n";
   raw_string_ostream Out(Text);
   auto Start = [&](StringRef Label, StringRef Location) -> raw_ostream & {
     return Out << left_justify(Label, LabelWidth + 2)
@@ -131,9 +151,7 @@ std::string Profile::table() const {
                    describe(Why).Explanation, describe(Why).Name);
   }
   for (const Bounce &Each : bounces())
-    Out << formatv("'{0}' bounces: {1} times, {2} bytes, taken by {3}\n",
-                   printable(Each.Data), Each.Count.Trips, Each.Count.Bytes,
-                   printable(Each.Cause));
+    Out << sentenceFor(Each) << "\n";
   Out << formatv("{0} launches, {1} bytes to the device, {2} to the host\n",
                  Launches, BytesToDevice, BytesToHost);
   return Text;

@@ -41,14 +41,21 @@ public:
   struct Taker {
     std::string Kernel;
     const void *Instruction = nullptr;
+    /// It has to come home, so it does not bounce.
+    bool IsMessage = false;
   };
   /// Counts data that \c Taking has taken, if anything is being reported.
   void countReturn(llvm::StringRef Data, bool StartsTrip, size_t Bytes);
 
-  std::string table() const;
+  /// For KOKKOS_CLANG_STRICT: ends the program, since this ran on the CPU.
+  [[noreturn]] static void refuse(const Row &Kernel);
+
+  std::string table(std::optional<unsigned> Rank) const;
   std::string json() const;
 
   bool IsReported = false;
+  /// Data that bounces ends the program.
+  bool IsStrict = false;
   Taker Taking;
   std::uint64_t Launches = 0;
   std::uint64_t BytesToDevice = 0;
@@ -66,6 +73,8 @@ private:
   };
   /// The data that keeps going back and forth, the largest first.
   std::vector<Bounce> bounces() const;
+
+  static std::string sentenceFor(const Bounce &Found);
 
   struct Version {
     std::uint64_t Launches = 0;

@@ -25,6 +25,10 @@ Runtime::Lock::Lock(Runtime &Owner)
 Runtime::Lock::~Lock() {
   if (WasInside)
     return;
+  if (Owner.Chosen.KeepsHome && Owner.mayOffload()) {
+    Owner.Counts.Taking.IsMessage = true;
+    Owner.Views.bringAllHome();
+  }
   Owner.blame(nullptr);
   Owner.Mutex.unlock();
   IsInsideRuntime = false;
@@ -54,7 +58,8 @@ Runtime::Runtime()
       Mover(Queue, Later, Counts), Views(Mover, NoDevice == Reason::None),
       Copier(Views, Mover, Queue, Later), Targets(Chosen, Views, Mover),
       Kernels(Chosen, Views, Mover, Queue, Counts) {
-  Counts.IsReported = Chosen.Profiles;
+  Counts.IsReported = Chosen.watchesBounces();
+  Counts.IsStrict = Chosen.IsStrict;
   pool::checkOpenMP();
   // Better now than after a week's run.
   if (!Chosen.ProfilePath.empty())
@@ -67,14 +72,26 @@ Runtime::Runtime()
   if (NoDevice != Reason::None)
     return;
   startGuard(*[](const Fault &What) { return get().serveFault(What); });
+}
+
+void Runtime::initialize(int DeviceId, bool IsRandom) {
+  const Lock Held(*this);
+  Chosen.Gpu.Id = DeviceId;
+  Chosen.Gpu.IsRandom = IsRandom;
   if (Chosen.Wanted != Target::Auto)
+    startDeviceOnce();
+}
+
+bool Runtime::startDeviceOnce() {
+  if (!Queue.hasDevice() && NoDevice == Reason::None)
     startDevice();
+  return Queue.hasDevice();
 }
 
 void Runtime::startDevice() {
   Expected<std::unique_ptr<Device>> Created =
       Chosen.Wanted == Target::Sim ? createSimDevice(Kernels, Chosen.SimSeed)
-                                   : createCudaDevice(Kernels);
+                                   : createCudaDevice(Kernels, Chosen.Gpu);
   if (Created) {
     Queue.attach(std::move(*Created));
     // A kernel that fails must not go unnoticed. Registered after the driver's
@@ -115,13 +132,13 @@ void Runtime::handleForks() {
         Child.Queue.abandon();
         Child.Views.stopGuarding();
         Child.NoDevice = Reason::NoGpu;
-        Child.Chosen.Profiles = false;
+        Child.Chosen.Profiles = Child.Chosen.IsStrict = false;
         Child.Mutex.unlock();
       });
 }
 
 void Runtime::blame(const Launch *Running, const void *Instruction) {
-  if (!Chosen.Profiles)
+  if (!Chosen.watchesBounces())
     return;
   Counts.Taking = {"", Instruction};
   if (Running)
@@ -174,9 +191,7 @@ Reason Runtime::place(BoundLaunch &Bound) {
   if (!Bound.Planned->Callees.empty() && !Bound.CanCall(Bound.Planned->Callees))
     return Reason::IndirectCall;
 
-  if (!Queue.hasDevice() && NoDevice == Reason::None)
-    startDevice();
-  return Queue.hasDevice() ? Kernels.reserve(Bound) : Reason::NoGpu;
+  return startDeviceOnce() ? Kernels.reserve(Bound) : Reason::NoGpu;
 }
 
 Reason Runtime::offload(BoundLaunch &Bound) {
@@ -272,7 +287,8 @@ Reason Runtime::offloadUnfinished(Launch &Call) {
       // A small program should not wait for the compiler either.
       constexpr double WorthCompiling = 1 << 18;
       Notes.IterationsSeen += Iterations;
-      if (!Queue.hasDevice() && Notes.IterationsSeen < WorthCompiling)
+      if (Chosen.Wanted == Target::Auto && !Queue.hasDevice() &&
+          Notes.IterationsSeen < WorthCompiling)
         return Reason::TooSmall;
       Kernel *Version =
           Notes.Versions.version(Unfinished, deviceTarget() == Target::Gpu);
@@ -304,6 +320,10 @@ void Runtime::launch(const Launch &Given) {
 
 void Runtime::runOnCpu(const Kernel &Code, const char *Label, Reason Why,
                        function_ref<void()> Run) {
+  if (Chosen.IsStrict) {
+    const Lock Held(*this);
+    Counts.refuse(Counts.count(Code, labelOf(Label, Code), Target::Cpu, Why));
+  }
   if (!Chosen.Profiles)
     return Run();
   using Clock = std::chrono::steady_clock;
@@ -349,7 +369,7 @@ void Runtime::stopCompiling() {
 
 char *Runtime::allocate(size_t Bytes, StringRef Label) {
   // Copied first: the label may itself be in the arena.
-  const SmallString<64> Name(Chosen.Profiles ? Label : "");
+  const SmallString<64> Name(Chosen.watchesBounces() ? Label : "");
   const Lock Held(*this);
   return Views.allocate(Bytes, Name);
 }
@@ -392,18 +412,55 @@ void Runtime::expose(const void *Address) {
     Mover.toHost(View, /*ToWrite=*/true);
 }
 
-void Runtime::hold(const void *Address, size_t Bytes, bool ToWrite) {
+void Runtime::hold(const HeldRange &Wanted) {
   const Lock Held(*this);
-  if (const Region Part = Views.regionAt(Address, Bytes)) {
-    Mover.toHost(Part, ToWrite);
-    ++Part.Owner->Holds;
+  if (const Region Part = regionOf(Wanted)) {
+    Counts.Taking.IsMessage = Wanted.IsMessage;
+    Mover.toHost(Part, Wanted.IsFilled);
+    Part.Owner->Held.add(Part.Bytes, Wanted.IsFilled);
   }
 }
 
-void Runtime::release(const void *Address) {
+void Runtime::release(const HeldRange &Wanted) {
   const Lock Held(*this);
-  if (const Region Part = Views.regionAt(Address, 1); Part && Part.Owner->Holds)
-    --Part.Owner->Holds;
+  if (const Region Part = regionOf(Wanted))
+    Part.Owner->Held.remove(Part.Bytes, Wanted.IsFilled);
+}
+
+void Runtime::releaseAt(const void *Address) {
+  const Lock Held(*this);
+  if (const Region Part = Views.regionAt(Address, 1))
+    Part.Owner->Held.removeAt(Part.Bytes.Begin);
+}
+
+Region Runtime::regionOf(const HeldRange &Wanted) {
+  return Wanted.Bytes == HeldRange::WholeView
+             ? Views.viewAt(Wanted.Address)
+             : Views.regionAt(Wanted.Address, Wanted.Bytes);
+}
+
+char *Runtime::lendToDevice(const void *Address, size_t Bytes, bool ToWrite) {
+  const Lock Held(*this);
+  const Region Part = Views.regionAt(Address, Bytes);
+  if (!Part || Part.Bytes.size() < Bytes || Chosen.KeepsHome ||
+      !startDeviceOnce() || Part.Owner->Held.touchesPagesOf(Part.Bytes) ||
+      !Views.guard(*Part.Owner) || !Views.placeOnDevice(*Part.Owner))
+    return nullptr;
+  Mover.toDevice(Part, LentStream);
+  if (ToWrite)
+    Mover.deviceWrites(Part);
+  // This enqueues the backlog, which may change the View's storage.
+  Queue.write(LentStream, Part.Owner->Uses);
+  Queue.device().nativeStream(LentStream);
+  return Part.device();
+}
+
+void *Runtime::lendStream() {
+  const Lock Held(*this);
+  if (!startDeviceOnce())
+    return nullptr;
+  Queue.begin(LentStream);
+  return Queue.device().nativeStream(LentStream);
 }
 
 void Runtime::writeProfile() {
@@ -411,7 +468,7 @@ void Runtime::writeProfile() {
     return;
   const Lock Held(*this);
   if (Chosen.ProfilePath.empty())
-    writeToStandardError(Counts.table());
+    writeToStandardError(Counts.table(Chosen.Rank));
   else if (const std::error_code Failed =
                sys::writeFileWithEncoding(Chosen.ProfilePath, Counts.json()))
     fatal("cannot write the profile '" + Chosen.ProfilePath +

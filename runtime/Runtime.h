@@ -30,6 +30,8 @@ public:
 
   bool mayOffload() const { return NoDevice == Reason::None; }
 
+  /// Kokkos has read its settings.
+  void initialize(int DeviceId, bool IsRandom);
   void launch(const Launch &Call);
   /// The variable whose result this thread's next launch may leave for later.
   struct Offer {
@@ -57,8 +59,21 @@ public:
 
   /// Brings home the whole View that \p Address is in.
   void expose(const void *Address);
-  void hold(const void *Address, size_t Bytes, bool ToWrite);
-  void release(const void *Address);
+  struct HeldRange {
+    static constexpr size_t WholeView = SIZE_MAX;
+    const void *Address;
+    size_t Bytes;
+    bool IsFilled;
+    /// It has to cross the bus, and so does not count as bouncing.
+    bool IsMessage = false;
+  };
+  void hold(const HeldRange &Wanted);
+  void release(const HeldRange &Wanted);
+  void releaseAt(const void *Address);
+
+  /// For the program's own work on the device, which goes on one stream.
+  char *lendToDevice(const void *Address, size_t Bytes, bool ToWrite);
+  void *lendStream();
 
   /// Lets no further version be assembled, and waits for those that are.
   void stopCompiling();
@@ -81,6 +96,9 @@ private:
   Runtime();
   bool serveFault(const Fault &What);
   void startDevice();
+  /// Returns whether there is one.
+  bool startDeviceOnce();
+  Region regionOf(const HeldRange &Wanted);
   void drain();
   static bool comparesWithEffects(const Kernel &Code);
   Reason placeSort(const SortCall &Call, Region Keys, Region Values);
@@ -99,6 +117,8 @@ private:
   Target deviceTarget() const {
     return Chosen.Wanted == Target::Sim ? Target::Sim : Target::Gpu;
   }
+
+  static constexpr Stream LentStream = 0;
 
   static inline std::atomic<Runtime *> Started;
   /// Set while this thread launches the kernels of a merge sort, whose

@@ -71,6 +71,9 @@ static void readProfile(Settings &Into) {
   SmallString<128> Path(Value);
   if (const std::error_code Failed = sys::fs::make_absolute(Path))
     fatal("cannot find '" + Value + "': " + Failed.message());
+  if (Into.Rank)
+    sys::path::replace_extension(Path, Twine(*Into.Rank) +
+                                           sys::path::extension(Value));
   Into.ProfilePath = Path.str();
 }
 
@@ -100,6 +103,13 @@ Settings Settings::fromEnvironment() {
            true);
   // Whoever vouches for their fences may count a reduction as one.
   Read.Allowed.LateResults &= !Read.AssumeFenced;
+  Read.KeepsHome =
+      choose("KOKKOS_CLANG_KEEP_HOME", {"0", "1"}, isUnderDebugger());
+  Read.IsStrict = choose("KOKKOS_CLANG_STRICT", {"0", "1"});
+  // Or a kernel could stay on the CPU for being small.
+  if (Read.IsStrict && Read.Wanted == Target::Auto)
+    Read.Wanted = Target::Gpu;
+  Read.Rank = rankInJob();
   readProfile(Read);
   const char *SeedName = "KOKKOS_CLANG_SIM_SEED";
   if (const StringRef Seed = valueOf(SeedName);

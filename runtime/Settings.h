@@ -1,6 +1,8 @@
 #ifndef KOKKOS_CLANG_RUNTIME_SETTINGS_H
 #define KOKKOS_CLANG_RUNTIME_SETTINGS_H
 
+#include "runtime/Job.h"
+
 #include <cstdint>
 #include <string>
 
@@ -32,10 +34,19 @@ struct Settings {
   bool AssumeParallel = false;
   bool AssumeFenced = false;
   bool Synchronous = false;
+  /// All data comes home after each call, so that no page is guarded.
+  bool KeepsHome = false;
+  bool IsStrict = false;
+  GpuChoice Gpu;
+  /// Null unless there are several.
+  std::optional<unsigned> Rank;
   bool Profiles = false;
   /// Empty for a table on standard error.
   std::string ProfilePath;
   std::uint64_t SimSeed = 0;
+
+  /// Whether anyone wants to know what takes data from the device.
+  bool watchesBounces() const { return Profiles || IsStrict; }
 
   /// Ends the program at a value that is not valid.
   static Settings fromEnvironment();

@@ -28,7 +28,7 @@ bool Runtime::comparesWithEffects(const Kernel &Code) {
 }
 
 /// From the first element to the last, if a View holds them all.
-static Region regionOf(Arena &Views, const Column &Elements, size_t Count) {
+static Region spanOf(Arena &Views, const Column &Elements, size_t Count) {
   const size_t Bytes =
       (Count - 1) * Elements.StrideBytes + Elements.ElementBytes;
   const Region Span = Views.regionAt(Elements.Data, Bytes);
@@ -48,7 +48,7 @@ Reason Runtime::placeSort(const SortCall &Call, Region Keys, Region Values) {
       continue;
     if (!Views.guard(*Each.Owner))
       return Reason::TooManyViews;
-    if (Each.Owner->Holds > 0)
+    if (Each.Owner->Held.touchesPagesOf(Each.Bytes))
       return Reason::HeldOnHost;
     IsOnDevice |= Each.bytesIn(State::Device) > 0;
   }
@@ -60,9 +60,7 @@ Reason Runtime::placeSort(const SortCall &Call, Region Keys, Region Values) {
     if (!Queue.hasDevice() && KeysKeptHome < KeysWorthStarting)
       return Reason::TooSmall;
   }
-  if (!Queue.hasDevice() && NoDevice == Reason::None)
-    startDevice();
-  return Queue.hasDevice() ? Reason::None : Reason::NoGpu;
+  return startDeviceOnce() ? Reason::None : Reason::NoGpu;
 }
 
 Reason Runtime::offloadSort(const SortCall &Call, const Kernel &Site) {
@@ -75,8 +73,8 @@ Reason Runtime::offloadSort(const SortCall &Call, const Kernel &Site) {
   {
     const Lock Held(*this);
     Queue.catchUp();
-    const Region Keys = regionOf(Views, Call.Keys, Call.Count);
-    const Region Values = regionOf(Views, Call.Values, Call.Count);
+    const Region Keys = spanOf(Views, Call.Keys, Call.Count);
+    const Region Values = spanOf(Views, Call.Values, Call.Count);
     Reason Why = placeSort(Call, Keys, Values);
     if (Why == Reason::None && Call.Kind != KeyKind::Other) {
       if (const unsigned Launched =
@@ -109,7 +107,7 @@ void Runtime::sort(const SortCall &Call) {
   // The profile knows a sort as a kernel with no code.
   static constexpr KernelTraits Traits;
   std::string Location;
-  if (Chosen.Profiles)
+  if (Chosen.Profiles || Chosen.IsStrict)
     Location = (sys::path::filename(Call.File) + ":" + Twine(Call.Line)).str();
   Kernel Site{};
   Site.Traits = &Traits;

@@ -38,6 +38,21 @@ static void addPassOption(Arguments &To, const Twine &Option) {
   append_values(To, "-Xclang", "-mllvm", "-Xclang", Option.str());
 }
 
+/// A package may be installed where the toolkit is not as it was for the build.
+static std::string findInToolkit(const Request &Asked, const char *File,
+                                 const char *AsBuilt) {
+  if (!Asked.CudaPath.empty())
+    return Asked.CudaPath + File;
+  if (sys::fs::exists(AsBuilt))
+    return AsBuilt;
+  return sys::Process::GetEnv("CUDA_HOME").value_or("/usr/local/cuda") + File;
+}
+
+/// The Kokkos that we bring moves with us, and any other stays where it is.
+static std::string inPrefix(const std::string &Prefix, const char *Path) {
+  return sys::path::is_absolute(Path) ? Path : Prefix + "/" + Path;
+}
+
 static Error addPlugin(const Request &Asked, const std::string &Prefix,
                        Arguments &To) {
   const std::string Plugin = Prefix + "/lib/libkokkos-clang-plugin.so";
@@ -50,15 +65,13 @@ static Error addPlugin(const Request &Asked, const std::string &Prefix,
     return Error::success();
   }
 
-  const bool IsNamed = !Asked.CudaPath.empty();
-  addPassOption(
-      To, "-kokkos-libdevice=" +
-              (IsNamed ? Asked.CudaPath + "/nvvm/libdevice/libdevice.10.bc"
-                       : KOKKOS_CLANG_LIBDEVICE));
+  addPassOption(To, "-kokkos-libdevice=" +
+                        findInToolkit(Asked, "/nvvm/libdevice/libdevice.10.bc",
+                                      KOKKOS_CLANG_LIBDEVICE));
   if (Asked.Architecture.empty())
     return Error::success();
   const std::string Ptxas =
-      IsNamed ? Asked.CudaPath + "/bin/ptxas" : KOKKOS_CLANG_PTXAS;
+      findInToolkit(Asked, "/bin/ptxas", KOKKOS_CLANG_PTXAS);
   if (!sys::fs::can_execute(Ptxas))
     return createStringError("-fkokkos-arch needs ptxas from a CUDA toolkit; "
                              "name one with --cuda-path=");
@@ -90,18 +103,24 @@ static Expected<Arguments> buildCommand(const Request &Asked,
     if (Error Failed = addPlugin(Asked, Prefix, Command))
       return Failed;
   }
-  // A Kokkos built by g++ brings libgomp, which must load after libomp.
-  if (Asked.Links)
+  if (Asked.Links) {
+    // A Kokkos built by g++ brings libgomp, which must load after libomp.
     append_values(Command, "-Wl,--push-state,--no-as-needed",
-                  KOKKOS_CLANG_LIBOMP, "-Wl,--pop-state");
+                  KOKKOS_CLANG_LIBOMP);
+    // So that prebuilt libraries call MPI through the runtime.
+    if (Asked.NamesMpiLibrary && !IsStock)
+      Command.push_back(Prefix + "/lib/libkokkos-clang.so");
+    Command.emplace_back("-Wl,--pop-state");
+  }
   Command.emplace_back("--end-no-unused-arguments");
 
   Arguments After{"--start-no-unused-arguments"};
   if (!Asked.NamesKokkosHeaders)
-    append_values(After, "-isystem", KOKKOS_CLANG_KOKKOS_INCLUDE);
+    append_values(After, "-isystem",
+                  inPrefix(Prefix, KOKKOS_CLANG_KOKKOS_INCLUDE));
   if (Asked.Links) {
     After.emplace_back("-Wl,--push-state,--as-needed");
-    addLibraryDirectory(After, KOKKOS_CLANG_KOKKOS_LIB);
+    addLibraryDirectory(After, inPrefix(Prefix, KOKKOS_CLANG_KOKKOS_LIB));
     if (!Asked.NamesKokkosLibrary)
       append_values(After, "-lkokkoscontainers", "-lkokkoscore");
     if (!IsStock) {

@@ -44,6 +44,28 @@ static Error takeOwnOption(StringRef Option, Request &Asked) {
   return Error::success();
 }
 
+/// "m" for -lm, libm.a and libm.so.6; empty for any other input.
+static StringRef libraryOf(const opt::Arg &Input) {
+  StringRef Name = sys::path::filename(Input.getValue());
+  if (Input.getOption().matches(OPT_l) && !Name.consume_front(":"))
+    return Name;
+  const auto [Stem, Ending] = Name.split('.');
+  const bool IsLibrary = Ending == "a" || Ending.starts_with("so");
+  return IsLibrary && Stem.starts_with("lib") ? Stem.drop_front(3) : "";
+}
+
+/// A file of Kokkos' own libraries, where the program builds them in its tree.
+static bool isKokkosSource(const opt::Arg *Input) {
+  SmallString<256> Path(Input->getValue());
+  sys::fs::make_absolute(Path);
+  for (StringRef Folder = Path; !Folder.empty();
+       Folder = sys::path::parent_path(Folder))
+    if (sys::path::filename(Folder) == "src" &&
+        sys::fs::exists(Folder + "/../../core/src/Kokkos_Core.hpp"))
+      return sys::path::filename(Path).starts_with("Kokkos");
+  return false;
+}
+
 static void inspect(const opt::InputArgList &Parsed, Request &Asked) {
   Asked.CudaPath = Parsed.getLastArgValue(OPT_cuda_path_EQ);
   Asked.WantsHelp = Parsed.hasArg(OPT_help);
@@ -61,11 +83,11 @@ static void inspect(const opt::InputArgList &Parsed, Request &Asked) {
     Asked.NamesKokkosHeaders |=
         sys::fs::exists(Twine(Directory->getValue()) + "/Kokkos_Core.hpp");
   for (const opt::Arg *Input : Parsed.filtered(OPT_INPUT, OPT_l)) {
-    const StringRef Name = sys::path::filename(Input->getValue());
+    const StringRef Library = libraryOf(*Input);
     Asked.NamesKokkosLibrary |=
-        Input->getOption().matches(OPT_l)
-            ? Name == "kokkos" || Name.contains("kokkoscore")
-            : Name.starts_with("libkokkoscore.") || Name == "libkokkos.a";
+        Library == "kokkos" || Library.contains("kokkoscore");
+    Asked.NamesMpiLibrary |= Library.starts_with("mpi") &&
+                             !StringRef(Input->getValue()).ends_with(".a");
   }
 }
 
@@ -90,6 +112,9 @@ Expected<Request> kokkos_clang::parseRequest(ArrayRef<const char *> Arguments) {
       if (Error Failed = takeOwnOption(std::exchange(Option, nullptr), Asked))
         return Failed;
   }
+  // They define what the overlay stands in front of.
+  if (!Asked.Links && any_of(Parsed.filtered(OPT_INPUT), isKokkosSource))
+    Asked.Wanted = Request::Targets::None;
   // Anything we appended would be taken as the missing value.
   Asked.HasInputs &= MissingCount == 0;
   // A response file may hold more than a command line can, so it is passed on

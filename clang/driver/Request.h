@@ -28,6 +28,7 @@ struct Request {
   bool NamesStandard = false;
   bool NamesKokkosHeaders = false;
   bool NamesKokkosLibrary = false;
+  bool NamesMpiLibrary = false;
 };
 
 llvm::Expected<Request> parseRequest(llvm::ArrayRef<const char *> Arguments);

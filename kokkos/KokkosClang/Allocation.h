@@ -55,7 +55,11 @@ private:
 
   /// What the arena cannot hold is left to Kokkos, which throws if it must.
   static Header *allocateWithHeader(const std::string &Label, size_t Bytes) {
-    void *Data = kokkosClangAllocate(Bytes, Label.c_str());
+    // The sanitizer checks only the memory of its own allocator.
+    const bool IsChecked =
+        __has_feature(address_sanitizer) && !kokkosClangMayOffload();
+    void *Data =
+        IsChecked ? nullptr : kokkosClangAllocate(Bytes, Label.c_str());
     if (!Data)
       return Kokkos::Impl::checked_allocation_with_header(Kokkos::HostSpace(),
                                                           Label, Bytes);

@@ -15,8 +15,10 @@ namespace kokkos_clang {
 
 /// Kokkos tells every registered back end of global events.
 struct Listener final : Kokkos::Impl::ExecSpaceBase {
-  void initialize(const Kokkos::InitializationSettings &) override {
-    kokkosClangInitialize();
+  void initialize(const Kokkos::InitializationSettings &Given) override {
+    kokkosClangInitialize(Given.has_device_id() ? Given.get_device_id() : -1,
+                          Given.has_map_device_id_by() &&
+                              Given.get_map_device_id_by() == "random");
   }
   void finalize() override { kokkosClangFence("", 0); }
   void static_fence(const std::string &Label) override {

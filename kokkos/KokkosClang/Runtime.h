@@ -93,6 +93,9 @@ struct Launch {
 
 } // namespace kokkos_clang
 
+/// What a cudaStream_t points to.
+struct CUstream_st; // NOLINT(readability-identifier-naming)
+
 #pragma GCC visibility push(default)
 extern "C" {
 
@@ -130,7 +133,8 @@ void kokkosClangBeforeUnload();
 void kokkosClangAddExports(const kokkos_clang::LinkUnit *Exports);
 void kokkosClangRemoveExports(const kokkos_clang::LinkUnit *Exports);
 
-void kokkosClangInitialize();
+/// With Kokkos' choice of device; \p DeviceId is negative if there is none.
+void kokkosClangInitialize(int DeviceId, bool IsRandom);
 /// Whether any kernel of this process might run on a device.
 bool kokkosClangMayOffload();
 /// Waits for the device, unless \p Label is that of one of Kokkos' own fences.
@@ -140,11 +144,19 @@ void kokkosClangFence(const char *Label, std::size_t Length);
 /// hands a pointer to C code that may pass it on to the operating system.
 void kokkosClangBeforeClock();
 void kokkosClangExpose(const void *Address);
+/// And this before it calls our wrapper of the MPI function \p Callee.
+void kokkosClangBeforeMpi(void *Callee);
 
 /// Keeps a range of a View in host memory until it is released, for I/O that
-/// outlasts the call that starts it. Kernels that need it run on the CPU.
+/// outlasts the call that starts it.
 void kokkosClangHold(const void *Address, std::size_t Bytes);
 void kokkosClangRelease(const void *Address);
+
+/// The device's copy of a range of a View, for work that the caller then puts
+/// on kokkosClangStream(). Null if the View has to stay on the host.
+const void *kokkosClangDeviceInput(const void *Address, std::size_t Bytes);
+void *kokkosClangDeviceOutput(void *Address, std::size_t Bytes);
+CUstream_st *kokkosClangStream();
 }
 #pragma GCC visibility pop
 

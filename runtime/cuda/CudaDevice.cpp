@@ -1,3 +1,4 @@
+#include "common/EntryNames.h"
 #include "runtime/Device.h"
 #include "runtime/cuda/Graphs.h"
 
@@ -31,7 +32,7 @@ public:
     check(api().cuMemsetD8Async(To, 0, Bytes, Streams[On]));
   }
 
-  void *load(const Kernel &Code) override;
+  void *load(const Kernel &Code, StringRef Label) override;
   unsigned maxThreads(void *Loaded) override {
     int Threads = 0;
     check(api().cuFuncGetAttribute(&Threads, MaxThreadsPerBlock, Loaded));
@@ -41,8 +42,8 @@ public:
   void launchAll(Stream On, ArrayRef<KernelLaunch> All) override;
 
   std::string model() override { return Model; }
-  std::string assemble(const std::string &Compiled) override;
-  void *loadImage(StringRef Image) override;
+  std::string assemble(const std::string &Compiled, StringRef Entry) override;
+  void *loadImage(StringRef Image, const std::string &Entry) override;
 
   void waitFor(Stream Waiter, Stream Other) override {
     check(api().cuEventRecord(Crossing, Streams[Other]));
@@ -54,6 +55,10 @@ public:
   void synchronize(Stream On) override {
     check(api().cuStreamSynchronize(Streams[On]));
     collectTimes(0);
+  }
+  void *nativeStream(Stream On) override {
+    api();
+    return Streams[On];
   }
 
 private:
@@ -173,27 +178,31 @@ void CudaDevice::download(Stream On, char *To, const char *From, size_t Bytes) {
   }
 }
 
-void *CudaDevice::loadImage(StringRef Image) {
+void *CudaDevice::loadImage(StringRef Image, const std::string &Entry) {
   Handle Module = nullptr;
   Handle Function = nullptr;
   if (api().cuModuleLoadData(&Module, Image.begin()) == Success)
-    check(Api.cuModuleGetFunction(&Function, Module, EntryName.begin()));
+    check(Api.cuModuleGetFunction(&Function, Module, Entry.c_str()));
   return Function;
 }
 
-void *CudaDevice::load(const Kernel &Code) {
+void *CudaDevice::load(const Kernel &Code, StringRef Label) {
   // Machine code serves one GPU; PTX serves all.
   Handle Function =
-      Code.MachineCode.empty() ? nullptr : loadImage(Code.MachineCode);
+      Code.MachineCode.empty()
+          ? nullptr
+          : loadImage(Code.MachineCode, entryNameFor(Code.Name, Code.Location));
   if (Function)
     return Function;
+  const std::string Entry = entryNameFor(Label, Code.Location);
   Handle Module = nullptr;
-  check(api().cuModuleLoadData(&Module, Code.Ptx.begin()));
-  check(Api.cuModuleGetFunction(&Function, Module, EntryName.begin()));
+  check(api().cuModuleLoadData(&Module, renameEntry(Code.Ptx, Entry).c_str()));
+  check(Api.cuModuleGetFunction(&Function, Module, Entry.c_str()));
   return Function;
 }
 
-std::string CudaDevice::assemble(const std::string &Compiled) {
+std::string CudaDevice::assemble(const std::string &Compiled, StringRef Entry) {
+  const std::string Ptx = renameEntry(Compiled, Entry);
   Handle Linker = nullptr;
   if (Api.cuCtxSetCurrent(Context) != Success ||
       Api.cuLinkCreate(0, nullptr, nullptr, &Linker) != Success)
@@ -201,9 +210,8 @@ std::string CudaDevice::assemble(const std::string &Compiled) {
   char *Code = nullptr;
   size_t Bytes = 0;
   std::string Image;
-  if (Api.cuLinkAddData(Linker, InputIsPtx, Compiled.c_str(),
-                        Compiled.size() + 1, "version", 0, nullptr,
-                        nullptr) == Success &&
+  if (Api.cuLinkAddData(Linker, InputIsPtx, Ptx.c_str(), Ptx.size() + 1,
+                        "version", 0, nullptr, nullptr) == Success &&
       Api.cuLinkComplete(Linker, &Code, &Bytes) == Success)
     Image.assign(Code, Bytes);
   Api.cuLinkDestroy(Linker);
@@ -255,7 +263,8 @@ void CudaDevice::launch(Stream On, const KernelLaunch &One, double *Seconds) {
 Error kokkos_clang::findCudaDriver() { return Driver::load().takeError(); }
 
 Expected<std::unique_ptr<Device>>
-kokkos_clang::createCudaDevice(DeviceListener &Runtime) {
+kokkos_clang::createCudaDevice(DeviceListener &Runtime,
+                               const GpuChoice &Wanted) {
   Expected<Driver> Api = Driver::load();
   if (!Api)
     return Api.takeError();
@@ -270,7 +279,13 @@ kokkos_clang::createCudaDevice(DeviceListener &Runtime) {
     Code = Code == Success ? Function(Arguments...) : Code;
   };
   Then(Api->cuDriverGetVersion, &Version);
-  Then(Api->cuDeviceGet, &Gpu, 0);
+  int Count = 0;
+  Then(Api->cuDeviceGetCount, &Count);
+  int Number = 0;
+  if (Code == Success)
+    if (Error Failed = Wanted.among(Count).moveInto(Number))
+      return Failed;
+  Then(Api->cuDeviceGet, &Gpu, Number);
   Then(Api->cuDeviceGetAttribute, &Generation, ComputeCapabilityMajor, Gpu);
   Then(Api->cuDeviceGetAttribute, &Revision, ComputeCapabilityMinor, Gpu);
   // Our PTX is version 7.8, for sm_70.

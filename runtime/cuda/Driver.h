@@ -42,6 +42,7 @@ struct KernelNode {
   FUNCTION(cuGetErrorName, "", (Result, const char **))                        \
   FUNCTION(cuGetErrorString, "", (Result, const char **))                      \
   FUNCTION(cuDriverGetVersion, "", (int *))                                    \
+  FUNCTION(cuDeviceGetCount, "", (int *))                                      \
   FUNCTION(cuDeviceGet, "", (int *, int))                                      \
   FUNCTION(cuDeviceGetAttribute, "", (int *, int, int))                        \
   FUNCTION(cuDevicePrimaryCtxRetain, "", (Handle *, int))                      \

@@ -1,6 +1,7 @@
 #ifndef KOKKOS_CLANG_RUNTIME_MEMORY_ALLOCATION_H
 #define KOKKOS_CLANG_RUNTIME_MEMORY_ALLOCATION_H
 
+#include "runtime/memory/Holds.h"
 #include "runtime/memory/PageStates.h"
 #include "runtime/schedule/Streams.h"
 
@@ -29,8 +30,7 @@ struct Allocation {
   PendingUses Uses;
   /// If not, it never leaves the host.
   bool IsGuarded = false;
-  /// While above 0, it may not leave the host.
-  unsigned Holds = 0;
+  Holds Held;
   /// Since a kernel last used it.
   unsigned Faults = 0;
   /// The device has used it since the host last took any of it.

@@ -192,7 +192,8 @@ void Arena::free(char *Data) {
   Mover.abandon(Owner);
   LiveBytes -= mappedBytes(Owner);
   PooledBytes += mappedBytes(Owner);
-  Owner.Holds = Owner.Faults = Owner.RoundTrips = 0;
+  Owner.Held.clear();
+  Owner.Faults = Owner.RoundTrips = 0;
   Owner.IsInDeviceUse = false;
   ++Generation;
   Pooled.push_back(Live.extract(Data));

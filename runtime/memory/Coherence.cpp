@@ -118,6 +118,21 @@ void Coherence::downloadStaged(Stream On, char *To, const char *From,
   Counts.BytesToHost += Bytes;
 }
 
+/// Pages that are being filled stay the host's, and so go up for each use.
+void Coherence::share(Region Pages, Stream On) {
+  Allocation &Owner = *Pages.Owner;
+  for (const auto [Bytes, IsHeld] :
+       Owner.Held.pagesIn(Pages.Bytes, Holds::Filled)) {
+    // First, so that no other thread's write falls between the two.
+    if (!IsHeld) {
+      protect({&Owner, Bytes}, Allow::Reading);
+      Owner.Pages.set(Bytes, State::Shared);
+    }
+    const Region Data{&Owner, Bytes.within(Owner.whole())};
+    upload(Data, Data.host(), On);
+  }
+}
+
 void Coherence::toDevice(Region Part, Stream On) {
   Allocation &Owner = *Part.Owner;
   if (staysOnDevice(Owner) || Part.Bytes.empty())
@@ -125,10 +140,7 @@ void Coherence::toDevice(Region Part, Stream On) {
   for (const auto [Bytes, Is] : Owner.Pages.within(pagesToMove(Part))) {
     const Region Data{&Owner, Bytes.within(Owner.whole())};
     if (Is == State::Host) {
-      // First, so that no other thread's write falls between the two.
-      protect({&Owner, Bytes}, Allow::Reading);
-      upload(Data, Data.host(), On);
-      Owner.Pages.set(Bytes, State::Shared);
+      share({&Owner, Bytes}, On);
     } else if (Is == State::Zero) {
       Later.zero(Data);
       Owner.Pages.set(Bytes, State::Device);
@@ -153,15 +165,45 @@ void Coherence::edgesToDevice(Region Part, Stream On) {
 
 void Coherence::deviceWrites(Region Part) {
   Allocation &Owner = *Part.Owner;
-  if (const Region All = allPages(Owner); !maySplit(Part) &&
-                                          All.bytesIn(State::Shared) > 0 &&
-                                          All.bytesIn(State::Host) == 0) {
+  if (const Region All = allPages(Owner);
+      !maySplit(Part) && Owner.Held.empty() && All.bytesIn(State::Shared) > 0 &&
+      All.bytesIn(State::Host) == 0) {
     discard(All, Allow::Nothing);
     for (const auto [Bytes, Is] : Owner.Pages.within(All.Bytes))
       if (Is == State::Shared)
         Owner.Pages.set(Bytes, State::Device);
   }
-  forget(Part, State::Device);
+  for (const auto [Bytes, IsHeld] : Owner.Held.pagesIn(Part.Bytes, Holds::Any))
+    if (!IsHeld)
+      forget({&Owner, Bytes}, State::Device);
+}
+
+void Coherence::lendHeldPages(Region Part, Stream On, Loans &Into) {
+  Allocation &Owner = *Part.Owner;
+  for (const auto [Bytes, IsHeld] :
+       Owner.Held.pagesIn(Part.Bytes.pages(), Holds::Any))
+    for (size_t At = Bytes.Begin; IsHeld && At < Bytes.End; At += PageBytes) {
+      const Region Page{&Owner,
+                        Range{At, At + PageBytes}.within(Owner.whole())};
+      const auto [Entry, IsNew] = Into.try_emplace(Page.host(), Page);
+      if (!IsNew)
+        continue;
+      if (const Region Whole{&Owner, {At, At + PageBytes}};
+          Whole.bytesIn(State::Shared)) {
+        protect(Whole, Allow::Writing);
+        Owner.Pages.set(Whole.Bytes, State::Host);
+      }
+      Entry->second.Before.assign(Page.host(), Page.Bytes.size());
+      upload(Page, Entry->second.Before.data(), On);
+    }
+}
+
+void Coherence::takeBack(const Loans &Lent) {
+  for (const auto &[Host, Each] : Lent) {
+    std::array<char, PageBytes> After;
+    download(After.data(), Each.Page);
+    storeChanges(Host, Each.Before, After.data());
+  }
 }
 
 void Coherence::forget(Region Part, State Becomes) {
@@ -218,7 +260,7 @@ void Coherence::toHost(Region Part, bool ToWrite) {
         Part.Bytes.size())
       return;
     // A system call may be using the pages of one that is held.
-    if (Owner.Holds == 0)
+    if (Owner.Held.empty())
       return rebuild(Owner, ToWrite);
   }
   for (const auto [Bytes, Is] : Owner.Pages.within(pagesToMove(Part))) {

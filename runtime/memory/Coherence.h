@@ -44,7 +44,19 @@ public:
   /// shares with other data move.
   void edgesToDevice(Region Part, Stream On);
   /// Drops the host's copy of \p Part, which work on the device is changing.
+  /// Held pages are left as they are.
   void deviceWrites(Region Part);
+
+  /// A held page that a kernel changes stays the host's. The device gets a
+  /// copy, and afterwards the host takes back the bytes that differ.
+  struct Loan {
+    Region Page;
+    std::string Before = {};
+  };
+  using Loans = std::map<char *, Loan>;
+  /// Call this after all else that goes to the device for the kernel.
+  void lendHeldPages(Region Part, Stream On, Loans &Into);
+  void takeBack(const Loans &Lent);
 
   void toHost(Region Part, bool ToWrite);
   /// Serves a fault. Takes more around it the more there have been.
@@ -65,6 +77,7 @@ public:
 private:
   bool allocate(const Allocation &Owner, char *&Storage);
   void release(const Allocation &Owner, char *&Storage);
+  void share(Region Pages, Stream On);
   Range pagesToMove(Region Part) const;
   void countReturn(Region Pages, State Is, bool ToWrite);
   /// Brings all of \p Owner home as one mapping.

@@ -24,20 +24,20 @@ public:
       return;
     for (const iovec &Part : llvm::ArrayRef(Parts, Count))
       if (Arena::contains(Part.iov_base)) {
-        Runtime::get().hold(Part.iov_base, Part.iov_len, ToWrite);
-        Held.push_back(Part.iov_base);
+        Held.push_back({Part.iov_base, Part.iov_len, ToWrite});
+        Runtime::get().hold(Held.back());
       }
   }
   HeldBuffers(const HeldBuffers &) = delete;
   ~HeldBuffers() {
     const int SavedErrno = errno;
-    for (const void *Address : Held)
-      Runtime::get().release(Address);
+    for (const Runtime::HeldRange &Each : Held)
+      Runtime::get().release(Each);
     errno = SavedErrno;
   }
 
 private:
-  llvm::SmallVector<const void *, 2> Held;
+  llvm::SmallVector<Runtime::HeldRange, 2> Held;
 };
 
 } // namespace

@@ -61,7 +61,7 @@ void Compiler::compile(Version &Asked) {
   // run.
   if (!Code.empty() && !(ForGpu && IsExiting))
     unlessStopped([&] {
-      Asked.Image = Gpu.assemble(Code);
+      Asked.Image = Gpu.assemble(Code, Asked.Entry);
       if (!Asked.Image.empty())
         Cache.write(Name, Asked.Image);
     });

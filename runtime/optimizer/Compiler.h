@@ -24,7 +24,7 @@ public:
 
 private:
   std::string nameOf(const Version &Asked) const {
-    return hashOf(Asked.Key + Identity);
+    return hashOf(Asked.Key + Asked.Entry + Identity);
   }
   void work();
   void compile(Version &Asked);

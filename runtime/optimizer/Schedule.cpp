@@ -4,9 +4,13 @@
 
 #include "runtime/optimizer/Schedule.h"
 
+#include "common/EntryNames.h"
 #include "runtime/optimizer/Flow.h"
 #include "runtime/optimizer/Gaps.h"
 #include "runtime/optimizer/Recipes.h"
+#include "runtime/schedule/KernelState.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace kokkos_clang;
@@ -101,12 +105,26 @@ private:
 
 } // namespace
 
+static std::string titleOf(const Group &Stages) {
+  SmallVector<StringRef> Titles;
+  for (const unsigned Place : Stages.Members) {
+    const Step &Each = Stages.Window[Place];
+    const KernelState *Notes =
+        Each.Bound ? Each.Bound->Call.Code->State : nullptr;
+    Titles.push_back(Notes       ? titleOf(Notes->FirstLabel, Notes->Location)
+                     : Each.From ? "copy"
+                                 : "zero");
+  }
+  return llvm::join(Titles, "__");
+}
+
 void Scheduler::emit(const Candidate &Chosen, Obstacle Apart) {
   Item &New =
       Made.emplace_back(Item{.Members = Chosen.Stages.Members, .Apart = Apart});
   const BoundLaunch *Model = Chosen.Stages.model();
   New.Optimized = Known.find(writeRecipe(Chosen.Stages, Chosen.Routed, New),
-                             Model ? Model->Call.Code->State : nullptr);
+                             Model ? Model->Call.Code->State : nullptr,
+                             titleOf(Chosen.Stages));
 }
 
 bool Scheduler::emitExchange(unsigned Place) {
@@ -127,7 +145,7 @@ bool Scheduler::emitExchange(unsigned Place) {
       continue;
     Item &New = Made.emplace_back(Item{.Members = {Place}, .Exchanges = true});
     if (!Carried->empty())
-      New.Optimized = Known.find(writeExchange(*Carried, New), nullptr);
+      New.Optimized = Known.find(writeExchange(*Carried, New), nullptr, "copy");
     return true;
   }
   return false;

@@ -37,6 +37,8 @@ struct Version {
 
   Recipe Wanted;
   std::string Key;
+  /// Its symbol, from the labels that it first had.
+  std::string Entry;
   /// The kernel whose allowance of versions it counts against, if any.
   KernelState *Charged = nullptr;
   std::uint64_t Wishes = 0;

@@ -1,5 +1,6 @@
 #include "runtime/optimizer/Versions.h"
 
+#include "common/EntryNames.h"
 #include "runtime/Threads.h"
 #include "runtime/schedule/KernelState.h"
 
@@ -9,7 +10,8 @@ using namespace kokkos_clang;
 static constexpr size_t MaxVersions = 4096;
 static constexpr size_t MaxVersionsOfKernel = 64;
 
-std::shared_ptr<Version> Versions::find(Recipe Wanted, KernelState *Charged) {
+std::shared_ptr<Version> Versions::find(Recipe Wanted, KernelState *Charged,
+                                        StringRef Title) {
   if (constexpr size_t MaxUnasked = 1024;
       ByKey.size() > AskedCount + MaxUnasked)
     for (auto &Each : make_early_inc_range(ByKey))
@@ -25,6 +27,7 @@ std::shared_ptr<Version> Versions::find(Recipe Wanted, KernelState *Charged) {
     Found = std::make_shared<Version>();
     Found->Wanted = std::move(Wanted);
     Found->Key = Key;
+    Found->Entry = entryNameFor(Title);
     Found->Charged = Charged;
   }
   return Found;
@@ -47,7 +50,7 @@ void Versions::prepare(const std::shared_ptr<Version> &Wanted) {
     ask(Wanted);
   if (Wanted->Progress == Version::Compiled) {
     if (!Wanted->Image.empty())
-      Wanted->Loaded = Queue.device().loadImage(Wanted->Image);
+      Wanted->Loaded = Queue.device().loadImage(Wanted->Image, Wanted->Entry);
     Wanted->Progress = Version::Settled;
     Wanted->Wanted = {};
     std::string().swap(Wanted->Image);

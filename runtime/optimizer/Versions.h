@@ -14,7 +14,8 @@ public:
   Versions(const Settings &Chosen, Streams &Queue)
       : Chosen(Chosen), Queue(Queue) {}
 
-  std::shared_ptr<Version> find(Recipe Wanted, KernelState *Charged);
+  std::shared_ptr<Version> find(Recipe Wanted, KernelState *Charged,
+                                llvm::StringRef Title);
   /// Notes a use for \p Wanted. Returns whether it can be launched.
   bool wishFor(const std::shared_ptr<Version> &Wanted);
   /// Does for the runtime's own threads what they may not.

@@ -29,6 +29,7 @@ struct BoundLaunch {
   /// By target of the plan; null for memory that is staged.
   llvm::SmallVector<Allocation *, 8> Owners;
   Staging Staged;
+  bool ChangesHeldPages = false;
   /// Where a reduction's result goes, if that is a View.
   Region ResultView;
   /// Where it goes otherwise.

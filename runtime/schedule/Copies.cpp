@@ -3,7 +3,8 @@
 using namespace kokkos_clang;
 
 static bool mayLeaveHost(Region Part) {
-  return Part && Part.Owner->IsGuarded && Part.Owner->Holds == 0;
+  return Part && Part.Owner->IsGuarded &&
+         !Part.Owner->Held.touchesPagesOf(Part.Bytes);
 }
 
 static bool isAll(State Is, Region Part) {

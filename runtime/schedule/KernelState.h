@@ -15,6 +15,8 @@ struct KernelState {
   /// Of its calls before it was finished.
   double IterationsSeen = 0;
   void *Loaded = nullptr;
+  /// What profilers know it and its versions by.
+  std::string FirstLabel;
   /// It has overflowed the device's stack, and stays on the CPU.
   bool RecursesDeeply = false;
 

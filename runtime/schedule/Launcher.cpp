@@ -124,8 +124,10 @@ Reason Launcher::reserve(BoundLaunch &Bound) {
   KernelState &Notes = stateOf(Code);
   if (Notes.RecursesDeeply)
     return Reason::Recursion;
-  if (!Notes.Loaded)
-    Notes.Loaded = Queue.device().load(Code);
+  if (!Notes.Loaded) {
+    Notes.FirstLabel = labelOf(Bound.Call.Label, Code);
+    Notes.Loaded = Queue.device().load(Code, Notes.FirstLabel);
+  }
   if (const unsigned Threads = Bound.Laid.Shape.Threads;
       Threads > BlockSize && Threads > Queue.device().maxThreads(Notes.Loaded))
     return Reason::TeamTooLarge;
@@ -341,6 +343,11 @@ void Launcher::copyChanged(const BoundLaunch &Bound, bool Restores) {
 
 bool Launcher::launch(BoundLaunch &Bound) {
   const KernelTraits &Traits = Bound.traits();
+  Coherence::Loans Lent;
+  if (Bound.ChangesHeldPages)
+    Bound.forEachFootprint([&](Allocation &Owner, const Footprint &Touched) {
+      Mover.lendHeldPages({&Owner, Touched.Changed}, Bound.On, Lent);
+    });
   enqueue({Step::Kernel, &Bound});
   submit();
   // Its output must come before whatever the host prints next.
@@ -360,6 +367,7 @@ bool Launcher::launch(BoundLaunch &Bound) {
     return false;
   }
   Bound.Output = std::move(Output);
+  Mover.takeBack(Lent);
   if (Bound.Staged.isChanged())
     Mover.downloadStaged(Bound.On, Bound.Staged.after(),
                          Workspaces[Bound.On].Memory + Offsets(Bound).Staged,

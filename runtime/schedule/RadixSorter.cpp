@@ -121,7 +121,7 @@ void RadixSorter::Job::launch(const Twine &Name, size_t Blocks,
   const std::string Key = Name.str();
   void *&Code = Owner.Loaded[Key];
   if (!Code)
-    Code = Gpu.load(sortKernel(Key));
+    Code = Gpu.load(sortKernel(Key), "Kokkos::sort");
   LaunchShape Shape;
   Shape.Blocks = Blocks;
   Shape.Threads = Threads;

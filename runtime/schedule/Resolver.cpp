@@ -42,13 +42,21 @@ Reason Resolver::findOwners(BoundLaunch &Bound) {
   Bound.ResultView = Views.regionAt(Bound.Call.Result, Bound.Call.ValueBytes);
 
   Reason Why = Reason::None;
-  Bound.forEachFootprint([&](Allocation &Owner, const Footprint &) {
+  size_t Bytes = 0;
+  size_t HeldBytes = 0;
+  Bound.forEachFootprint([&](Allocation &Owner, const Footprint &Touched) {
     if (!Views.guard(Owner))
       Why = Reason::TooManyViews;
-    else if (Owner.Holds > 0)
-      Why = Reason::HeldOnHost;
+    Bytes += Touched.hull().size();
+    if (Owner.Held.empty())
+      return;
+    Bound.ChangesHeldPages |= Owner.Held.touchesPagesOf(Touched.Changed);
+    HeldBytes += std::max(Owner.Held.bytesIn(Touched.Read, Holds::Filled),
+                          Owner.Held.bytesIn(Touched.Changed, Holds::Any));
   });
-  return Why;
+  // Those bytes would cross the bus at every launch.
+  return Why == Reason::None && HeldBytes > Bytes / 2 ? Reason::HeldOnHost
+                                                      : Why;
 }
 
 Reason Resolver::resolve(BoundLaunch &Bound, PlanCache &Plans) {

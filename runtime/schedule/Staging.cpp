@@ -64,8 +64,13 @@ char *Staging::after() {
 void Staging::copyOut() const {
   for (const Segment &Each : Segments)
     if (Each.IsChanged && !After.empty())
-      for (size_t At = 0; At < Each.Host.size(); ++At)
-        if (After[Each.Offset + At] != Before[Each.Offset + At])
-          *reinterpret_cast<char *>(Each.Host.Begin + At) =
-              After[Each.Offset + At];
+      storeChanges(reinterpret_cast<char *>(Each.Host.Begin),
+                   {&Before[Each.Offset], Each.Host.size()},
+                   &After[Each.Offset]);
+}
+
+void kokkos_clang::storeChanges(char *To, StringRef Before, const char *After) {
+  for (size_t At = 0; At < Before.size(); ++At)
+    if (After[At] != Before[At])
+      To[At] = After[At];
 }

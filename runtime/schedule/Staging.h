@@ -8,6 +8,9 @@ namespace kokkos_clang {
 /// Reads memory that may not be mapped, without a fault.
 bool readUnguarded(Range From, char *To);
 
+/// Stores only the bytes that differ, since others may be writing the rest.
+void storeChanges(char *To, llvm::StringRef Before, const char *After);
+
 /// The copies that one launch takes of memory that no guard watches: the stack,
 /// globals and small heap blocks. They lie side by side in one buffer.
 class Staging {

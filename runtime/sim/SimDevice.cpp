@@ -47,18 +47,18 @@ public:
     enqueue(On, [=] { std::memset(To, 0, Bytes); });
   }
 
-  void *load(const Kernel &Code) override;
+  void *load(const Kernel &Code, StringRef) override;
   unsigned maxThreads(void *) override { return MaxTeamSize; }
   void launch(Stream On, const KernelLaunch &One, double *Seconds) override;
 
   std::string model() override { return "sim"; }
-  std::string assemble(const std::string &Compiled) override {
+  std::string assemble(const std::string &Compiled, StringRef) override {
     return Compiled;
   }
-  void *loadImage(StringRef Image) override {
+  void *loadImage(StringRef Image, const std::string &Entry) override {
     Kernel Code{};
     Code.Bitcode = Image;
-    return load(Code);
+    return load(Code, Entry);
   }
 
   void waitFor(Stream Waiter, Stream Other) override {
@@ -74,6 +74,12 @@ public:
   void synchronize(Stream On) override {
     while (!isIdle(On)) {
     }
+  }
+
+  /// The program's own work runs at once, on the host.
+  void *nativeStream(Stream On) override {
+    synchronize(On);
+    return nullptr;
   }
 
 private:
@@ -124,7 +130,7 @@ void SimDevice::runOne() {
   ++Chosen.Finished;
 }
 
-void *SimDevice::load(const Kernel &Code) {
+void *SimDevice::load(const Kernel &Code, StringRef) {
   std::string Error;
   SimEntry *Entry = Compiler(Code, sim::primitives(), Error);
   if (!Entry)

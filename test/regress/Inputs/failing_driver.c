@@ -1,5 +1,6 @@
 // Stands for libcuda.so.1. It runs nothing, and fails as a GPU does after an
 // illegal address: late, and for good.
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,8 @@ static int pending(void) { return is_named("kernel") && launches >= 2 ? 700 : 0;
 
 int cuInit(unsigned flags) { return is_named("init") ? 100 : 0; }
 int cuDriverGetVersion(int *version) { return *version = is_named("version") ? 10020 : 12000, 0; }
+int cuDeviceGetCount(int *count) { return *count = 4, 0; }
+int cuDeviceGet(int *device, int number) { return is_named("nothing") && printf("GPU %d\n", number) < 0; }
 int cuDeviceGetAttribute(int *value, int which, int device) { return *value = 9, 0; }
 int cuGetErrorName(int code, const char **name) { return *name = "CUDA_ERROR_MOCK", 0; }
 int cuGetErrorString(int code, const char **text) {
@@ -22,7 +25,7 @@ int cuStreamSynchronize(void) { return pending(); }
 int cuStreamQuery(void) { return pending(); }
 
 #define SUCCEEDS(name) int name(void) { return 0; }
-SUCCEEDS(cuDeviceGet) SUCCEEDS(cuDevicePrimaryCtxRetain) SUCCEEDS(cuCtxSetCurrent)
+SUCCEEDS(cuDevicePrimaryCtxRetain) SUCCEEDS(cuCtxSetCurrent)
 SUCCEEDS(cuMemFree_v2) SUCCEEDS(cuMemcpyHtoDAsync_v2) SUCCEEDS(cuMemcpyDtoHAsync_v2)
 SUCCEEDS(cuMemcpyDtoDAsync_v2) SUCCEEDS(cuMemsetD8Async) SUCCEEDS(cuModuleLoadData)
 SUCCEEDS(cuStreamCreate) SUCCEEDS(cuStreamWaitEvent) SUCCEEDS(cuEventCreate)
