@@ -17,12 +17,19 @@ config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), config.llvm_tools, os.environ["PATH"]]
 )
 config.environment |= {"OMP_NUM_THREADS": "2", "OMP_PROC_BIND": "false"}
+config.environment |= {
+    "OMPI_CXX": "kokkos-clang++",
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+}
 config.environment["KOKKOS_CLANG_CACHE"] = str(build / "test" / "cache")
 
 targets = "sim,cpu"
 if Path("/dev/nvidiactl").exists():
     config.available_features.add("gpu")
     targets += ",gpu"
+if config.kokkos_is_bundled:
+    config.available_features.add("bundled-kokkos")
 if Path(config.ptxas).exists() and Path(config.libdevice).exists():
     config.available_features.add("cuda-toolkit")
 
@@ -33,6 +40,10 @@ def quoted(path):
 
 inputs = quoted(source / "regress" / "Inputs")
 config.substitutions += [
+    ("%build", quoted(build)),
+    ("%examples", quoted(source.parent / "examples")),
+    ("%mpirun", "timeout 200 mpirun --oversubscribe --bind-to none"),
+    ("%on-sim", "env KOKKOS_CLANG_TARGET=sim KOKKOS_CLANG_STRICT=1"),
     ("%cxx", f"kokkos-clang++ -I{inputs}"),
     ("%all-targets", targets),
     ("%fuzz", quoted(source / "fuzz" / "fuzz")),

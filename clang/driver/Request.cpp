@@ -84,6 +84,10 @@ static void inspect(const opt::InputArgList &Parsed, Request &Asked) {
         sys::fs::exists(Twine(Directory->getValue()) + "/Kokkos_Core.hpp");
   for (const opt::Arg *Input : Parsed.filtered(OPT_INPUT, OPT_l)) {
     const StringRef Library = libraryOf(*Input);
+    // CMake leaves out of its commands what these show to be a default, and
+    // clangd would then not know of it.
+    if (sys::path::filename(Input->getValue()).starts_with("CMakeCXXCompiler"))
+      Asked.NamesStandard = Asked.NamesKokkosHeaders = true;
     Asked.NamesKokkosLibrary |=
         Library == "kokkos" || Library.contains("kokkoscore");
     Asked.NamesMpiLibrary |= Library.starts_with("mpi") &&

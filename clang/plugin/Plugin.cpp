@@ -54,6 +54,8 @@ class KernelAnnotator : public SemaConsumer {
 public:
   void InitializeSema(Sema &S) override { Analyser = &S; }
   bool HandleTopLevelDecl(DeclGroupRef Group) override;
+  /// What comes from a precompiled header was annotated as that was made.
+  void HandleInterestingDecl(DeclGroupRef) override {}
   void HandleTranslationUnit(ASTContext &Context) override;
 
 private:

@@ -41,11 +41,15 @@ protected:
   }
 
   ~ArenaRecord() override {
-    if (!kokkosClangFree(data()))
+    if (!kokkosClangFree(data())) {
       Kokkos::HostSpace().deallocate(m_label.c_str(), m_alloc_ptr, m_alloc_size,
                                      size());
-    else if (Kokkos::Profiling::profileLibraryLoaded())
+    } else if (Kokkos::Profiling::profileLibraryLoaded()) {
+      // Only a tool would miss this fence.
+      Kokkos::fence(std::string(KOKKOS_VERSION >= 50200 ? "Kokkos::" : "") +
+                    "HostSpace::impl_deallocate before free");
       Kokkos::Profiling::deallocateData(space(), m_label, m_alloc_ptr, size());
+    }
   }
 
 private:

@@ -19,7 +19,12 @@ int cuGetErrorString(int code, const char **text) {
 }
 int cuMemAlloc_v2(void **memory, size_t bytes) { return *memory = malloc(bytes), is_named("memory") ? 2 : 0; }
 int cuMemHostAlloc(void **memory, size_t bytes, unsigned flags) { return *memory = malloc(bytes), 0; }
-int cuModuleGetFunction(void **function) { return *function = &launches, 0; }
+int cuModuleLoadData(const char **module, const char *image) { return *module = strdup(image), 0; }
+int cuModuleGetFunction(void **function, const char *module, const char *name) {
+  if (is_named("nothing"))
+    printf("function %s\n", name);
+  return *function = &launches, strstr(module, ".entry") && !strstr(module, name) ? 500 : 0;
+}
 int cuLaunchKernel(void) { return ++launches, 0; }
 int cuStreamSynchronize(void) { return pending(); }
 int cuStreamQuery(void) { return pending(); }
@@ -27,7 +32,7 @@ int cuStreamQuery(void) { return pending(); }
 #define SUCCEEDS(name) int name(void) { return 0; }
 SUCCEEDS(cuDevicePrimaryCtxRetain) SUCCEEDS(cuCtxSetCurrent)
 SUCCEEDS(cuMemFree_v2) SUCCEEDS(cuMemcpyHtoDAsync_v2) SUCCEEDS(cuMemcpyDtoHAsync_v2)
-SUCCEEDS(cuMemcpyDtoDAsync_v2) SUCCEEDS(cuMemsetD8Async) SUCCEEDS(cuModuleLoadData)
+SUCCEEDS(cuMemcpyDtoDAsync_v2) SUCCEEDS(cuMemsetD8Async) 
 SUCCEEDS(cuStreamCreate) SUCCEEDS(cuStreamWaitEvent) SUCCEEDS(cuEventCreate)
 SUCCEEDS(cuEventRecord) SUCCEEDS(cuEventSynchronize) SUCCEEDS(cuEventElapsedTime)
 SUCCEEDS(cuFuncGetAttribute)

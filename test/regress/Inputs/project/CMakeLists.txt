@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.22)
+project(app LANGUAGES CXX)
+find_package(Kokkos 5 REQUIRED)
+
+add_library(helper STATIC helper.cpp)
+add_library(library SHARED library.cpp)
+target_link_libraries(library PUBLIC Kokkos::kokkos)
+add_executable(app main.cpp)
+target_link_libraries(app PRIVATE library helper)
+target_precompile_headers(app PRIVATE library.h)
