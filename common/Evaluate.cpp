@@ -93,6 +93,8 @@ public:
   Value remainder(const Affine &A, const Affine &B) const {
     if (B.Hull.Low <= 0)
       return std::nullopt;
+    if (A.Hull.isPoint() && B.Hull.isPoint())
+      return between(A.Hull.Low % B.Hull.Low, A.Hull.Low % B.Hull.Low);
     if (A.Hull.Low >= 0 && A.Hull.High < B.Hull.Low)
       return A;
     return between(A.Hull.Low >= 0 ? 0 : 1 - B.Hull.High, B.Hull.High - 1);

@@ -11,7 +11,7 @@ add_library(runtime-parts STATIC
   schedule/Arguments.cpp schedule/Copies.cpp schedule/Finisher.cpp schedule/Launcher.cpp
   schedule/MailboxReader.cpp schedule/Placement.cpp schedule/Plan.cpp schedule/Resolver.cpp schedule/Results.cpp
   schedule/Shapes.cpp schedule/Staging.cpp schedule/Streams.cpp schedule/Sweeps.cpp
-  schedule/TeamShapes.cpp schedule/RadixSorter.cpp
+  schedule/TeamShapes.cpp schedule/Trace.cpp schedule/RadixSorter.cpp
   sim/Machine.cpp sim/SimDevice.cpp)
 set_source_files_properties(pool/Pool.cpp pool/Workers.cpp PROPERTIES COMPILE_OPTIONS -fopenmp)
 target_link_libraries(runtime-parts PUBLIC common LLVMSupport Boost::context ${LIBOMP})

@@ -3,6 +3,7 @@
 #include "runtime/Fatal.h"
 #include "runtime/memory/Guard.h"
 #include "runtime/pool/Pool.h"
+#include "runtime/schedule/Trace.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -177,7 +178,7 @@ Reason Runtime::place(BoundLaunch &Bound) {
     return Why;
   if (Chosen.Wanted == Target::Auto && !Judge.pays(Bound, Queue.hasDevice()))
     return Reason::TooSmall;
-  if (Why == Reason::SerialOrder) {
+  if (Why == Reason::SerialOrder && !isIndependentByTrace(Bound)) {
     if (!std::exchange(HasExplainedSerialOrder, true))
       note("'" + labelOf(Call.Label, *Call.Code) + "' at " +
            Call.Code->Location +

@@ -14,6 +14,7 @@ struct KernelState {
   Finisher Versions;
   /// Of its calls before it was finished.
   double IterationsSeen = 0;
+  double NodesTraced = 0;
   void *Loaded = nullptr;
   /// What profilers know it and its versions by.
   std::string FirstLabel;

@@ -55,6 +55,8 @@ struct Plan {
   /// No iteration touches what another writes, atomics aside. Only worked out
   /// for a launch that stock Kokkos would run serially.
   bool IsIndependent = false;
+  /// Filled in where that fails and it matters; see Trace.h.
+  mutable std::optional<bool> IsIndependentByTrace;
   /// Iterations that stock Kokkos runs in order share an element.
   bool SharesElement = false;
   /// A rough count for one iteration.

@@ -1,8 +1,9 @@
 // With one thread, a kernel is offloaded only if order is proved not to matter.
 // threads: 1
-// device: stencil rows dot largest both counted
+// device: stencil rows dot largest both counted mirror
 // host: prefix=serial-order shifted=serial-order tiles=serial-order
 // host: cursor=serial-order last=serial-order max_as_sum=serial-order
+// host: overlap=serial-order late_overlap=serial-order
 // RUN: %cxx -O2 %s -o %t && %run-case %s %t
 // RUN: env OMP_NUM_THREADS=1 KOKKOS_CLANG_TARGET=sim %t 2>&1 | FileCheck %s
 // CHECK: 'prefix' at one_thread.cpp:{{.*}} stays on the CPU: {{.*}}KOKKOS_CLANG_ASSUME=parallel
@@ -52,6 +53,22 @@ int main(int argc, char **argv) {
   const auto later = Kokkos::subview(a, Kokkos::pair(1, n));
   Kokkos::parallel_for("shifted", n - 1, [=](int i) { later(i) = a(i) + 2; });
   expect_equal("shifted", a(n - 1), 2 * n - 1);
+
+  // Ghost columns from their mirror images, over a flattened range.
+  const int depth = argc + 1, pitch = 30 * argc;
+  const auto mirror = [&](const char *label, int from) {
+    Kokkos::parallel_for(label, 100 * depth, [=](int i) {
+      const int row = i / depth * pitch, column = i % depth;
+      a(row + column) = a(row + from - column);
+    });
+  };
+  mirror("mirror", 2 * depth - 1);
+  expect_equal("mirror", a(pitch), 2 * (pitch + 3) + 1);
+  mirror("overlap", depth - 1);
+  expect_equal("overlap", a(pitch + 1), 2 * (pitch + 2) + 1);
+  Kokkos::parallel_for("late_overlap", 1001 * argc,
+                       [=](int i) { a(i % (500 * depth)) = i; });
+  expect_equal("late_overlap", a(0), 1000);
 
   count() = 0;
   Kokkos::parallel_for(
