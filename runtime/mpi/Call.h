@@ -49,9 +49,6 @@ public:
   Call &rootFills(int Root, int Buffer, Shape Used) {
     return isRoot(Root).value_or(true) ? fills(Buffer, Used) : *this;
   }
-  Call &othersFill(int Root, int Buffer, Shape Used) {
-    return isRoot(Root).value_or(false) ? *this : fills(Buffer, Used);
-  }
 
   // These make the call, and return what it does.
   int run();

@@ -81,6 +81,8 @@ def launch_effects(launch: Launch, geometry: Geometry) -> list[Effect]:
         touched = elements(window, geometry)
         if parameter.element == INDEX:
             require(touched == elements(Window(window.array), geometry), "not whole")
+            is_whole = launch.trim == (0, 0) or not parameter.writes
+            require(is_whole, "no longer a permutation")
         exact = launch.trim == (0, 0) or parameter.layout == Layout.CELL
         if parameter.private and kernel.rank == 1:
             touched, exact = elements(window, geometry, ranges[0]), True
