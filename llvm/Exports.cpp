@@ -16,6 +16,11 @@ static bool isInNamespace(const Function &F, StringRef Mangled) {
   return Name.consume_front("_Z") && Name.ltrim("ZNKR").starts_with(Mangled);
 }
 
+bool kokkos_clang::isLibraryFunction(const Function &F) {
+  return any_of(std::array{"S", "6Kokkos", "5desul", "12kokkos_clang"},
+                [&](StringRef Mangled) { return isInNamespace(F, Mangled); });
+}
+
 bool kokkos_clang::isHostOnly(const Function &Declared) {
   static const TargetLibraryInfoImpl Library(Triple("x86_64-linux-gnu"));
   const StringRef Name = Declared.getName();

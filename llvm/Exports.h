@@ -5,6 +5,9 @@
 
 namespace kokkos_clang {
 
+/// Whether \p F is Kokkos', the standard library's or our own.
+bool isLibraryFunction(const llvm::Function &F);
+
 /// Whether \p Declared belongs to a system library, or to Kokkos', and so will
 /// never have a device version.
 bool isHostOnly(const llvm::Function &Declared);

@@ -1,6 +1,7 @@
 #include "LowerToPtx.h"
 
 #include "Libraries.h"
+#include "Lines.h"
 #include "LowerToDevice.h"
 #include "Math.h"
 #include "NarrowStores.h"
@@ -148,6 +149,7 @@ Refusal kokkos_clang::lowerToGpu(Module &Kernel, const KernelTraits &Traits,
 }
 
 std::string kokkos_clang::emitPtx(Module &Kernel, TargetMachine &Machine) {
+  settleLines(Kernel);
   SmallString<0> Text;
   raw_svector_ostream Out(Text);
   legacy::PassManager Passes;

@@ -1,8 +1,8 @@
 #include "Outline.h"
 
 #include "DeviceCalls.h"
+#include "Lines.h"
 
-#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -102,7 +102,8 @@ void Outliner::copyBody(const Function &From, Function &To) {
     Copies[&Old] = &New;
   for (const BasicBlock &Block : From)
     Copies[&Block] = CloneBasicBlock(&Block, Copies, "", &To);
-  stripDebugInfo(To);
+  if (From.getSubprogram())
+    keepOnlyLines(To);
 
   ValueMapper Mapper(Copies, RF_NoModuleLevelChanges, nullptr, this);
   for (Instruction &I : instructions(To)) {

@@ -7,7 +7,8 @@
 namespace kokkos_clang {
 
 /// Copies functions, and all that they reach, into another module. The copies
-/// know nothing of the host's processor, its debug information or exceptions.
+/// know nothing of the host's processor, of exceptions, or of any debug
+/// information but lines.
 /// A variable that can change is only declared, so that nothing folds it.
 class Outliner final : llvm::ValueMaterializer {
 public:

@@ -5,6 +5,7 @@
 #include "Exports.h"
 #include "Flatten.h"
 #include "LateResults.h"
+#include "Lines.h"
 #include "Link.h"
 #include "LowerToPtx.h"
 #include "Markers.h"
@@ -46,6 +47,7 @@ public:
       Own->setName(Name);
       Own->setLinkage(GlobalValue::ExternalLinkage);
     }
+    settleLines(*Code);
     return Code;
   }
 
@@ -97,6 +99,7 @@ static void exportFunctions(Module &Host) {
   for (Function *F : Exports)
     FromHost.copy(*F)->setLinkage(GlobalValue::ExternalLinkage);
   prepareForDevice(Copies);
+  settleLines(Copies);
   embedExports(Copies, Host);
 }
 
