@@ -17,9 +17,13 @@ SmallVector<MemoryUse, 2> kokkos_clang::memoryUses(const Instruction &I) {
   };
   if (isa<LoadInst>(I))
     return {{I.getOperand(0), Access::Read, SizeOf(&I)}};
+  // Of two stores or exchanges the later wins, so even atomic ones conflict.
   if (isa<StoreInst>(I))
-    return {{I.getOperand(1), I.isAtomic() ? Access::Atomic : Access::MayWrite,
-             SizeOf(I.getOperand(0))}};
+    return {{I.getOperand(1), Access::MayWrite, SizeOf(I.getOperand(0))}};
+  if (const auto *Update = dyn_cast<AtomicRMWInst>(&I);
+      Update && Update->getOperation() == AtomicRMWInst::Xchg)
+    return {{I.getOperand(0), Access::Atomic, SizeOf(&I)},
+            {I.getOperand(0), Access::MayWrite, SizeOf(&I)}};
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
     return {{I.getOperand(0), Access::Atomic, SizeOf(I.getOperand(1))}};
   if (const auto *Copy = dyn_cast<MemTransferInst>(&I))

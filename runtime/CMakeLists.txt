@@ -23,7 +23,8 @@ set(self_contained LINKER:--exclude-libs,ALL LINKER:--as-needed LINKER:-z,defs L
 add_library(kokkos-clang SHARED Interface.cpp Runtime.cpp Sort.cpp memory/Guard.cpp memory/Heap.cpp
   memory/IO.cpp mpi/Call.cpp mpi/Functions.cpp mpi/Library.cpp mpi/Transfers.cpp)
 target_link_libraries(kokkos-clang PRIVATE runtime-parts)
-target_link_options(kokkos-clang PRIVATE ${self_contained})
+target_link_options(kokkos-clang PRIVATE ${self_contained}
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/mpi/Versions.map)
 set_target_properties(kokkos-clang PROPERTIES BUILD_RPATH "$ORIGIN")
 
 # A launch passes through many small functions of many files.

@@ -52,18 +52,6 @@ std::vector<std::pair<Profile::Pair, std::uint64_t>> Profile::hotPairs() const {
   return Hot;
 }
 
-void Profile::countReturn(StringRef Data, bool StartsTrip, size_t Bytes) {
-  if (!IsReported || Taking.IsMessage)
-    return;
-  Returns &Count =
-      Returned[{Data.str(), Taking.Kernel,
-                Taking.Kernel.empty() ? Taking.Instruction : nullptr}];
-  Count.Trips += StartsTrip;
-  Count.Bytes += Bytes;
-  if (IsStrict && Count.Trips >= TripsOfABounce)
-    fatal(StrictPrefix + sentenceFor(bounces().front()));
-}
-
 /// In the form that addr2line takes.
 static std::string locate(const void *Instruction) {
   Dl_info Where{};
@@ -74,13 +62,31 @@ static std::string locate(const void *Instruction) {
                      static_cast<char *>(Where.dli_fbase));
 }
 
+static std::string causeOf(const Profile::Taker &Who) {
+  return Who.Kernel.empty() ? locate(Who.Instruction) : Who.Kernel;
+}
+
+void Profile::countReturn(StringRef Data, bool StartsTrip, size_t Bytes,
+                          unsigned TripsOfArray) {
+  if (!IsReported)
+    return;
+  Returns &Count =
+      Returned[{Data.str(), Taking.Kernel,
+                Taking.Kernel.empty() ? Taking.Instruction : nullptr}];
+  Count.Trips += StartsTrip;
+  Count.Bytes += Bytes;
+  if (IsStrict && TripsOfArray >= TripsOfABounce)
+    fatal(StrictPrefix +
+          sentenceFor(
+              {Data.str(), causeOf(Taking), {TripsOfArray, Count.Bytes}}));
+}
+
 std::vector<Profile::Bounce> Profile::bounces() const {
   std::vector<Bounce> All;
   for (const auto &[Key, Count] : Returned)
     if (const auto &[Data, Kernel, Instruction] = Key;
         Count.Trips >= TripsOfABounce)
-      All.push_back(
-          {Data, Kernel.empty() ? locate(Instruction) : Kernel, Count});
+      All.push_back({Data, causeOf({Kernel, Instruction}), Count});
   std::ranges::sort(All, std::greater(),
                     [](const Bounce &Each) { return Each.Count.Bytes; });
   return All;

@@ -45,7 +45,10 @@ public:
     bool IsMessage = false;
   };
   /// Counts data that \c Taking has taken, if anything is being reported.
-  void countReturn(llvm::StringRef Data, bool StartsTrip, size_t Bytes);
+  /// \p TripsOfArray is by all takers, and 0 for small Views, which share
+  /// pages.
+  void countReturn(llvm::StringRef Data, bool StartsTrip, size_t Bytes,
+                   unsigned TripsOfArray);
 
   /// For KOKKOS_CLANG_STRICT: ends the program, since this ran on the CPU.
   [[noreturn]] static void refuse(const Row &Kernel);

@@ -139,6 +139,7 @@ void Runtime::handleForks() {
 }
 
 void Runtime::blame(const Launch *Running, const void *Instruction) {
+  Counts.Taking.IsMessage = false;
   if (!Chosen.watchesBounces())
     return;
   Counts.Taking = {"", Instruction};
@@ -452,6 +453,7 @@ char *Runtime::lendToDevice(const void *Address, size_t Bytes, bool ToWrite) {
     Mover.deviceWrites(Part);
   // This enqueues the backlog, which may change the View's storage.
   Queue.write(LentStream, Part.Owner->Uses);
+  Queue.leaveOpen(LentStream);
   Queue.device().nativeStream(LentStream);
   return Part.device();
 }
@@ -461,6 +463,7 @@ void *Runtime::lendStream() {
   if (!startDeviceOnce())
     return nullptr;
   Queue.begin(LentStream);
+  Queue.leaveOpen(LentStream);
   return Queue.device().nativeStream(LentStream);
 }
 

@@ -54,6 +54,11 @@ static StringRef libraryOf(const opt::Arg &Input) {
   return IsLibrary && Stem.starts_with("lib") ? Stem.drop_front(3) : "";
 }
 
+static bool isHeader(const opt::Arg *Input) {
+  return is_contained({".h", ".H", ".hh", ".hpp", ".hxx"},
+                      sys::path::extension(Input->getValue()));
+}
+
 /// A file of Kokkos' own libraries, where the program builds them in its tree.
 static bool isKokkosSource(const opt::Arg *Input) {
   SmallString<256> Path(Input->getValue());
@@ -76,7 +81,8 @@ static void inspect(const opt::InputArgList &Parsed, Request &Asked) {
   Asked.Links =
       !Parsed.hasArg(OPT_c, OPT_S, OPT_E, OPT_M, OPT_MM, OPT_r,
                      OPT_fsyntax_only, OPT__precompile, OPT__analyze) &&
-      !Language.ends_with("-header");
+      !Language.ends_with("-header") &&
+      (Language != "none" || none_of(Parsed.filtered(OPT_INPUT), isHeader));
   Asked.NamesStandard = Parsed.hasArg(OPT_std_EQ, OPT_ansi);
   for (const opt::Arg *Directory :
        Parsed.filtered(OPT_I, OPT_isystem, OPT_idirafter, OPT_cxx_isystem))
@@ -90,8 +96,7 @@ static void inspect(const opt::InputArgList &Parsed, Request &Asked) {
       Asked.NamesStandard = Asked.NamesKokkosHeaders = true;
     Asked.NamesKokkosLibrary |=
         Library == "kokkos" || Library.contains("kokkoscore");
-    Asked.NamesMpiLibrary |= Library.starts_with("mpi") &&
-                             !StringRef(Input->getValue()).ends_with(".a");
+    Asked.NamesMpiLibrary |= Library.starts_with("mpi");
   }
 }
 

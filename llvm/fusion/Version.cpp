@@ -2,6 +2,7 @@
 
 #include "Constants.h"
 #include "Fuse.h"
+#include "llvm/Lines.h"
 #include "llvm/LowerToDevice.h"
 #include "llvm/LowerToPtx.h"
 #include "llvm/Math.h"
@@ -35,6 +36,7 @@ std::string kokkos_clang::compileVersion(const Recipe &Wanted, bool ForGpu) {
     Function &Entry = lowerToDevice(Code, Wanted.Traits);
     keepOnly(Entry);
     Specialize(Entry);
+    settleLines(Code);
     std::string Bitcode;
     raw_string_ostream Out(Bitcode);
     WriteBitcodeToFile(Code, Out);

@@ -217,7 +217,8 @@ void Coherence::forget(Region Part, State Becomes) {
 }
 
 void Coherence::countReturn(Region Pages, State Is, bool ToWrite) {
-  if (Is != State::Device && (Is != State::Shared || !ToWrite))
+  if (Counts.Taking.IsMessage ||
+      (Is != State::Device && (Is != State::Shared || !ToWrite)))
     return;
   Allocation &Owner = *Pages.Owner;
   const bool StartsTrip = std::exchange(Owner.IsInDeviceUse, false);
@@ -225,7 +226,8 @@ void Coherence::countReturn(Region Pages, State Is, bool ToWrite) {
   Counts.countReturn(Owner.Label, StartsTrip,
                      Is == State::Device || StartsTrip
                          ? Pages.Bytes.within(Owner.whole()).size()
-                         : 0);
+                         : 0,
+                     Owner.SlotBytes ? 0 : Owner.RoundTrips);
 }
 
 void Coherence::rebuild(Allocation &Owner, bool ToWrite) {

@@ -31,6 +31,9 @@ void kokkosClangBeforeMpi(void *Callee) { NamedCallee = Callee; }
 // Each has MPI's name, for callers that we did not compile. Those that we did
 // call the other, which works wherever we are in the order of libraries. Where
 // both run, a buffer is merely held twice.
+//
+// MPI's names are a hidden version, and this library's first. The loader binds
+// to those, but the linker does not, so it still looks for the real MPI.
 // NOLINTBEGIN(bugprone-macro-parentheses,readability-identifier-naming)
 #define WRAPPER(Symbol, Storage, FindCallee, Statement)                        \
   extern "C" int Symbol(Word A0, Word A1, Word A2, Word A3, Word A4, Word A5,  \
@@ -43,7 +46,10 @@ void kokkosClangBeforeMpi(void *Callee) { NamedCallee = Callee; }
     return Statement;                                                          \
   }
 #define MPI_FUNCTION(Name, Statement)                                          \
-  WRAPPER(MPI_##Name, static, findNext("PMPI_" #Name, Caller), Statement)      \
+  WRAPPER(kokkosClangFront_MPI_##Name, static,                                 \
+          findNext("PMPI_" #Name, Caller), Statement)                          \
+  asm(".symver kokkosClangFront_MPI_" #Name ", MPI_" #Name                     \
+      "@KOKKOS_CLANG_MPI");                                                    \
   WRAPPER(kokkosClang_MPI_##Name, , NamedCallee, Statement)
 #pragma GCC visibility push(default)
 #include "common/MpiFunctions.def"

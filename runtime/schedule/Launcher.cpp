@@ -99,6 +99,7 @@ Stream Launcher::chooseStream(ArrayRef<const Step *> Group, bool MayUpload) {
 
 Stream Launcher::announce(ArrayRef<const Step *> Group) {
   Queue.catchUp();
+  Queue.close();
   const BoundLaunch *Last = Group.back()->Bound;
 
   const Stream On = Last && Last->HasWorkspace

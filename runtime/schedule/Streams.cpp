@@ -64,6 +64,8 @@ void Streams::write(Stream On, PendingUses &Uses) {
 }
 
 void Streams::noteIdle(Stream On) {
+  if (On == Open)
+    return;
   Finished[On] = Issued[On];
   for (Stream Other = 0; Other < StreamCount; ++Other)
     Finished[Other] = std::max(Finished[Other], Awaited[On][Other]);

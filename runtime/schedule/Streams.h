@@ -77,6 +77,11 @@ public:
   void read(Stream On, PendingUses &Uses);
   void write(Stream On, PendingUses &Uses);
 
+  /// The program may add work of its own to \p On at any time until the next
+  /// launch, so till then it is never known to be idle.
+  void leaveOpen(Stream On) { Open = On; }
+  void close() { Open = StreamCount; }
+
   bool isFinished(Stream On, Ticket When) const { return When <= Finished[On]; }
   void noteIdle(Stream On);
   void noteFinished(Stream On, Ticket When);
@@ -96,6 +101,7 @@ private:
   bool IsCatchingUp = false;
   Ticket Now = 0;
   Stream Current = 0;
+  Stream Open = StreamCount;
   TicketsByStream Issued{};
   TicketsByStream Finished{};
   /// How much of each other stream's work a stream has been made to wait for.

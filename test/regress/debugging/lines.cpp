@@ -2,6 +2,7 @@
 // versions: first+second
 // RUN: rm -rf %t.d && mkdir -p '%t.d/a "folder"' && cp %s '%t.d/a "folder"' && cd '%t.d/a "folder"'
 // RUN: %cxx -O2 -g lines.cpp -o %t -fkokkos-save-kernels=%t.d && %run-case %s %t
+// RUN: %on-sim KOKKOS_CLANG_OPTIMIZE=now KOKKOS_CLANG_CACHE=%t.d/cache %t 2>&1 | count 1
 // RUN: FileCheck --implicit-check-not=.file %s < %t.d/lines-first.ptx
 // RUN: %if cuda-toolkit %{ %ptxas -arch=sm_90 %t.d/lines-first.ptx -o %t.cubin %}
 // RUN: %if cuda-toolkit %{ llvm-objdump -h %t.cubin | grep debug_line %}

@@ -23,6 +23,12 @@ int main(int argc, char **argv) {
     if (how == "bounce")
       a(0) = 0;
   }
+  // Each comes home once.
+  for (int step = 0; step < 5; ++step) {
+    const Kokkos::View<int *> once("once", 5000);
+    Kokkos::parallel_for("set", once.size(), [=](int i) { once(i) = 1; });
+    once(0) = 0;
+  }
   if (how == "host")
     Kokkos::parallel_for("asks", 1, [=](int) { a(0) = !std::getenv("A"); });
   return is_wrong(a.data());

@@ -4,6 +4,7 @@
 // host: prefix=serial-order shifted=serial-order tiles=serial-order
 // host: cursor=serial-order last=serial-order max_as_sum=serial-order
 // host: overlap=serial-order late_overlap=serial-order
+// host: store=serial-order exchange=serial-order
 // RUN: %cxx -O2 %s -o %t && %run-case %s %t
 // RUN: env OMP_NUM_THREADS=1 KOKKOS_CLANG_TARGET=sim %t 2>&1 | FileCheck %s
 // CHECK: 'prefix' at one_thread.cpp:{{.*}} stays on the CPU: {{.*}}KOKKOS_CLANG_ASSUME=parallel
@@ -69,6 +70,14 @@ int main(int argc, char **argv) {
   Kokkos::parallel_for("late_overlap", 1001 * argc,
                        [=](int i) { a(i % (500 * depth)) = i; });
   expect_equal("late_overlap", a(0), 1000);
+
+  Kokkos::parallel_for("store", n,
+                       [=](long i) { Kokkos::atomic_store(&count(), i); });
+  expect_equal("store", count(), n - 1);
+  Kokkos::parallel_for("exchange", n, [=](long i) {
+    (void)Kokkos::atomic_exchange(&count(), -i);
+  });
+  expect_equal("exchange", count(), 1 - n);
 
   count() = 0;
   Kokkos::parallel_for(
