@@ -1,5 +1,6 @@
 #include "runtime/Profile.h"
 
+#include "common/EntryNames.h"
 #include "runtime/Fatal.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -15,6 +16,10 @@ static constexpr const char *TargetNames[] = {"gpu", "sim", "cpu"};
 
 static constexpr std::uint64_t TripsOfABounce = 3;
 static constexpr const char *StrictPrefix = "KOKKOS_CLANG_STRICT is set, and ";
+
+std::string Profile::Row::title() const {
+  return titleOf(Label, Location).str();
+}
 
 Profile::Row &Profile::count(const Kernel &Code, StringRef Label, Target Where,
                              Reason Why) {
@@ -145,7 +150,7 @@ std::string Profile::table(std::optional<unsigned> Rank) const {
     Out << (Kernels.size() > 1 ? "fused " : "specialised ");
     interleave(
         Kernels, Out,
-        [&](const Row *Each) { Out << "'" << printable(Each->Label) << "'"; },
+        [&](const Row *Each) { Out << "'" << printable(Each->title()) << "'"; },
         " + ");
     Out << formatv(": {0} launches, {1:F3} ms\n", Counted.Launches,
                    Counted.Seconds * 1e3);
@@ -153,7 +158,7 @@ std::string Profile::table(std::optional<unsigned> Rank) const {
   for (const auto &[Kernels, Times] : hotPairs()) {
     const auto [First, Second, Why] = Kernels;
     Out << formatv("'{0}' and '{1}' ran apart {2} times: {3} [{4}]\n",
-                   printable(First->Label), printable(Second->Label), Times,
+                   printable(First->title()), printable(Second->title()), Times,
                    describe(Why).Explanation, describe(Why).Name);
   }
   for (const Bounce &Each : bounces())
@@ -186,7 +191,7 @@ std::string Profile::json() const {
   for (const auto &[Members, Counted] : Versions) {
     json::Array Labels;
     for (const Row *Each : Members)
-      Labels.push_back(text(Each->Label));
+      Labels.push_back(text(Each->title()));
     Optimized.push_back(json::Object{{"kernels", std::move(Labels)},
                                      {"launches", Counted.Launches},
                                      {"seconds", Counted.Seconds}});
@@ -195,7 +200,7 @@ std::string Profile::json() const {
   for (const auto &[Members, Times] : hotPairs()) {
     const auto [First, Second, Why] = Members;
     Unfused.push_back(json::Object{
-        {"kernels", json::Array{text(First->Label), text(Second->Label)}},
+        {"kernels", json::Array{text(First->title()), text(Second->title())}},
         {"times", Times},
         {"reason", describe(Why).Name},
         {"explanation", describe(Why).Explanation}});

@@ -23,6 +23,9 @@ public:
     /// Of the latest call that ran on the CPU.
     Reason Why = Reason::None;
     std::string Detail;
+
+    /// Its label, or else its location.
+    std::string title() const;
   };
 
   /// Counts one call. The row stays where it is for good.

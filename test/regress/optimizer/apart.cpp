@@ -1,6 +1,7 @@
 // Each reason for not fusing that does not hang on a timing.
 // apart: whole+half=other-range scatter+read=dependence sum+use=other-pattern
 // apart: slow+stencil=costly again+again=too-large
+// apart: apart.cpp:40+apart.cpp:41=other-range
 // RUN: %cxx -O2 %s -o %t && %run-case %s %t --seeds 2
 #include "loops.hpp"
 
@@ -34,6 +35,10 @@ int main(int argc, char **argv) {
   repeat([&] {
     for (int k = 0; k < 20; ++k)
       Kokkos::parallel_for("again", n, [=](int i) { c(i) *= 1.001; });
+  });
+  repeat([&] {
+    Kokkos::parallel_for(n, [=](int i) { a(i) += 1; });
+    Kokkos::parallel_for(n / 2, [=](int i) { b(i) += 1; });
   });
   show(a, b, c);
 }
