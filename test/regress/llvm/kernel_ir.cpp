@@ -1,7 +1,7 @@
 // The kernel has no loop, no closure and no reference counting, at any -O level;
 // and the host's module embeds it.
 // RUN: rm -rf %t && %cxx -O0 -g -S -emit-llvm %s -o %t.ll -fkokkos-save-kernels=%t
-// RUN: FileCheck --implicit-check-not=br --implicit-check-not=alloca %s < %t/kernel_ir-scale.kernel.ll
+// RUN: FileCheck --implicit-check-not='br{{ }}' --implicit-check-not=alloca %s < %t/kernel_ir-scale.kernel.ll
 // RUN: cat %t/*.ll | grep -c target.triple | FileCheck --check-prefix=STEPS %s
 // RUN: opt -passes=verify -disable-output %t/kernel_ir-scale.kernel.ll
 // RUN: opt -passes=verify -disable-output %t/kernel_ir-scale.gpu.ll
