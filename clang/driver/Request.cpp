@@ -62,7 +62,8 @@ static bool isHeader(const opt::Arg *Input) {
 /// A file of Kokkos' own libraries, where the program builds them in its tree.
 static bool isKokkosSource(const opt::Arg *Input) {
   SmallString<256> Path(Input->getValue());
-  sys::fs::make_absolute(Path);
+  if (sys::fs::make_absolute(Path))
+    return false;
   for (StringRef Folder = Path; !Folder.empty();
        Folder = sys::path::parent_path(Folder))
     if (sys::path::filename(Folder) == "src" &&
