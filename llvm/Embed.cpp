@@ -7,7 +7,6 @@
 
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Constants.h"
-
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;

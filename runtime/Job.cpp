@@ -47,6 +47,8 @@ bool kokkos_clang::isUnderDebugger() {
   const std::string Status = contentsOf("/proc/self/status");
   const StringRef Tracer =
       StringRef(Status).split("TracerPid:").second.split('\n').first.trim();
+  if (Tracer == "0")
+    return false;
   const std::string Name = contentsOf("/proc/" + Tracer + "/comm");
   return StringRef(Name).contains("gdb") || StringRef(Name).contains("lldb");
 }

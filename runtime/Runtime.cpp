@@ -360,7 +360,7 @@ void Runtime::drain() {
     Queue.device().synchronize(On);
     Queue.noteIdle(On);
   }
-  stopCompiling();
+  Optimizer.versions().stopCompiling();
 }
 
 void Runtime::stopCompiling() {
@@ -454,6 +454,7 @@ char *Runtime::lendToDevice(const void *Address, size_t Bytes, bool ToWrite) {
   // This enqueues the backlog, which may change the View's storage.
   Queue.write(LentStream, Part.Owner->Uses);
   Queue.leaveOpen(LentStream);
+  // For its effect: it sets this thread's CUDA context, or lets sim finish.
   Queue.device().nativeStream(LentStream);
   return Part.device();
 }

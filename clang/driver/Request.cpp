@@ -62,13 +62,14 @@ static bool isHeader(const opt::Arg *Input) {
 /// A file of Kokkos' own libraries, where the program builds them in its tree.
 static bool isKokkosSource(const opt::Arg *Input) {
   SmallString<256> Path(Input->getValue());
-  if (sys::fs::make_absolute(Path))
+  if (!sys::path::filename(Path).starts_with("Kokkos") ||
+      sys::fs::make_absolute(Path))
     return false;
   for (StringRef Folder = Path; !Folder.empty();
        Folder = sys::path::parent_path(Folder))
     if (sys::path::filename(Folder) == "src" &&
         sys::fs::exists(Folder + "/../../core/src/Kokkos_Core.hpp"))
-      return sys::path::filename(Path).starts_with("Kokkos");
+      return true;
   return false;
 }
 
@@ -90,11 +91,11 @@ static void inspect(const opt::InputArgList &Parsed, Request &Asked) {
     Asked.NamesKokkosHeaders |=
         sys::fs::exists(Twine(Directory->getValue()) + "/Kokkos_Core.hpp");
   for (const opt::Arg *Input : Parsed.filtered(OPT_INPUT, OPT_l)) {
-    const StringRef Library = libraryOf(*Input);
     // CMake leaves out of its commands what these show to be a default, and
     // clangd would then not know of it.
     if (sys::path::filename(Input->getValue()).starts_with("CMakeCXXCompiler"))
       Asked.NamesStandard = Asked.NamesKokkosHeaders = true;
+    const StringRef Library = libraryOf(*Input);
     Asked.NamesKokkosLibrary |=
         Library == "kokkos" || Library.contains("kokkoscore");
     Asked.NamesMpiLibrary |= Library.starts_with("mpi");

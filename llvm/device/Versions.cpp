@@ -68,7 +68,6 @@ extern "C" void kokkosCarry(const Gaps &Runs, char *To, const char *From,
 template <class T>
 static void storeCell(T *Base, uint32_t Place, const T *Cell, uint32_t Granules,
                       uint32_t Mask, bool IsWarpWhole, T *Room) {
-
   const unsigned Lane = kokkosThread() % WarpSize;
   const unsigned Pitch = coalescingPitch(Granules);
 #pragma unroll

@@ -138,11 +138,10 @@ void Coherence::toDevice(Region Part, Stream On) {
   if (staysOnDevice(Owner) || Part.Bytes.empty())
     return;
   for (const auto [Bytes, Is] : Owner.Pages.within(pagesToMove(Part))) {
-    const Region Data{&Owner, Bytes.within(Owner.whole())};
     if (Is == State::Host) {
       share({&Owner, Bytes}, On);
     } else if (Is == State::Zero) {
-      Later.zero(Data);
+      Later.zero({&Owner, Bytes.within(Owner.whole())});
       Owner.Pages.set(Bytes, State::Device);
     }
   }

@@ -107,7 +107,7 @@ bool kokkos_clang::isIndependentByTrace(const BoundLaunch &Bound) {
   if (Planned.IsIndependentByTrace)
     return *Planned.IsIndependentByTrace;
   const Kernel &Code = *Bound.Call.Code;
-  // In nodes evaluated, at some 20 ns each.
+  // In nodes evaluated.
   constexpr double Allowance = 1 << 25;
   constexpr int64_t MaxIterations = 1 << 16;
   const int64_t Count = Bound.Laid.Parameters.Iterations;

@@ -6,7 +6,7 @@
 namespace kokkos_clang {
 
 /// Whether no iteration of a short range touches what another writes, atomics
-/// aside. This takes a while, so each kernel has an allowance of iterations.
+/// aside. This takes a while, so each kernel has an allowance of work.
 bool isIndependentByTrace(const BoundLaunch &Bound);
 
 } // namespace kokkos_clang

@@ -32,7 +32,7 @@ int cuStreamQuery(void) { return pending(); }
 #define SUCCEEDS(name) int name(void) { return 0; }
 SUCCEEDS(cuDevicePrimaryCtxRetain) SUCCEEDS(cuCtxSetCurrent)
 SUCCEEDS(cuMemFree_v2) SUCCEEDS(cuMemcpyHtoDAsync_v2) SUCCEEDS(cuMemcpyDtoHAsync_v2)
-SUCCEEDS(cuMemcpyDtoDAsync_v2) SUCCEEDS(cuMemsetD8Async) 
+SUCCEEDS(cuMemcpyDtoDAsync_v2) SUCCEEDS(cuMemsetD8Async)
 SUCCEEDS(cuStreamCreate) SUCCEEDS(cuStreamWaitEvent) SUCCEEDS(cuEventCreate)
 SUCCEEDS(cuEventRecord) SUCCEEDS(cuEventSynchronize) SUCCEEDS(cuEventElapsedTime)
 SUCCEEDS(cuFuncGetAttribute)
