@@ -80,9 +80,13 @@ struct alignas(64) Grid {
 };
 
 inline constexpr std::size_t MaxParameterBytes = 4096;
+/// From CUDA 12.1. An older driver refuses such a version, and its kernels then
+/// run as written.
+inline constexpr std::size_t MaxLargeParameterBytes = 32764;
 
 constexpr bool passesArgumentsInline(const KernelTraits &Traits) {
-  return sizeof(Grid) + Traits.ArgumentBytes <= MaxParameterBytes;
+  return Traits.HasLargeParameters ||
+         sizeof(Grid) + Traits.ArgumentBytes <= MaxParameterBytes;
 }
 
 constexpr std::size_t parameterBytes(const KernelTraits &Traits) {

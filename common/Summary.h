@@ -96,6 +96,8 @@ struct LoopCost {
   std::uint32_t Length = 0;
   /// Without those of the loops inside it.
   std::uint32_t Instructions = 0;
+  /// It is a nested range, or inside one.
+  std::uint32_t IsNested = false;
 };
 
 /// A range inside a team whose iterations could be spread over lanes.

@@ -42,7 +42,8 @@ struct KernelTraits {
   bool IsNarrow = false;
   /// Each block gathers atomic additions in shared memory.
   bool HasBins = false;
-  std::uint8_t Unused = 0;
+  /// Its parameters may exceed what every driver takes.
+  bool HasLargeParameters = false;
 };
 static_assert(__has_unique_object_representations(KernelTraits));
 

@@ -23,7 +23,7 @@ add_library(kernel-ir STATIC
   Compile.cpp DeviceCalls.cpp Exports.cpp Link.cpp Recursion.cpp Translate.cpp Embed.cpp Hazards.cpp NestedRanges.cpp Spreading.cpp Expressions.cpp Flatten.cpp Folds.cpp HostHooks.cpp KernelIR.cpp KokkosState.cpp Legality.cpp
   LateResults.cpp LiftArguments.cpp Lines.cpp LowerToDevice.cpp LowerToPtx.cpp Markers.cpp Math.cpp
   Messages.cpp NarrowStores.cpp Optimizer.cpp Origins.cpp Outline.cpp Pipeline.cpp ReferenceCounts.cpp
-  Report.cpp SourceInfo.cpp StepWriter.cpp Summarize.cpp ThreadOrder.cpp Unroll.cpp
+  Report.cpp RowLoads.cpp SourceInfo.cpp StepWriter.cpp Summarize.cpp ThreadOrder.cpp Unroll.cpp
   fusion/Bins.cpp fusion/Cells.cpp fusion/Constants.cpp fusion/Fuse.cpp fusion/Stages.cpp fusion/Version.cpp)
 target_link_libraries(kernel-ir PUBLIC common)
 

@@ -26,7 +26,8 @@
 using namespace llvm;
 using namespace kokkos_clang;
 
-std::unique_ptr<TargetMachine> kokkos_clang::createPtxMachine() {
+std::unique_ptr<TargetMachine>
+kokkos_clang::createPtxMachine(bool HasLargeParameters) {
   static std::once_flag IsRegistered;
   std::call_once(IsRegistered, [] {
     LLVMInitializeNVPTXTargetInfo();
@@ -41,8 +42,9 @@ std::unique_ptr<TargetMachine> kokkos_clang::createPtxMachine() {
   Options.AllowFPOpFusion = FPOpFusion::Strict;
   return std::unique_ptr<TargetMachine>(
       TargetRegistry::lookupTarget(Gpu, Error)
-          ->createTargetMachine(Gpu, "sm_70", "+ptx78", Options, std::nullopt,
-                                std::nullopt, CodeGenOptLevel::Aggressive));
+          ->createTargetMachine(
+              Gpu, "sm_70", HasLargeParameters ? "+ptx81" : "+ptx78", Options,
+              std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive));
 }
 
 /// Host atomics are system-wide, and the back end ignores the ordering of an
@@ -81,13 +83,31 @@ static void markArgumentsGlobal(Module &M) {
     for (Instruction &I : make_early_inc_range(instructions(F))) {
       if (!I.getType()->isPointerTy() || !I.hasMetadata(DeviceAddressMark))
         continue;
-      IRBuilder<> Builder(I.getNextNode());
-      Value *Global = Builder.CreateAddrSpaceCast(
-          &I, Builder.getPtrTy(NVPTXAS::ADDRESS_SPACE_GLOBAL));
-      I.replaceUsesWithIf(Builder.CreateAddrSpaceCast(Global, I.getType()),
-                          [&](const Use &U) { return U.getUser() != Global; });
+      // A pair of casts would be folded away.
+      IRBuilder<> Builder(&I);
+      LoadInst *Global = Builder.CreateLoad(
+          Builder.getPtrTy(NVPTXAS::ADDRESS_SPACE_GLOBAL), I.getOperand(0));
+      Global->setAlignment(cast<LoadInst>(I).getAlign());
+      Global->copyMetadata(I);
+      I.replaceAllUsesWith(Builder.CreateAddrSpaceCast(Global, I.getType()));
+      I.eraseFromParent();
     }
   }
+}
+
+/// Under -ffast-math the host flushes denormals too. Keeping them costs each
+/// division and square root several instructions.
+static bool mayFlushDenormals(const Module &Kernel) {
+  bool HasArithmetic = false;
+  for (const Function &F : Kernel)
+    for (const Instruction &I : instructions(F)) {
+      if (!isa<BinaryOperator>(I) || !isa<FPMathOperator>(I))
+        continue;
+      if (!I.hasAllowReassoc() || !I.hasApproxFunc())
+        return false;
+      HasArithmetic = true;
+    }
+  return HasArithmetic;
 }
 
 static void makeKernel(Function &Entry, const KernelTraits &Traits) {
@@ -124,6 +144,7 @@ static void compareParametersAsNumbers(Function &Entry) {
 Refusal kokkos_clang::lowerToGpu(Module &Kernel, const KernelTraits &Traits,
                                  StringRef Libdevice, Optimizer &Passes,
                                  function_ref<void(Function &)> Adjust) {
+  const bool Flushes = mayFlushDenormals(Kernel);
   if (Refusal Refused = linkLibdevice(Kernel, Libdevice))
     return Refused;
   markArgumentsGlobal(Kernel);
@@ -145,6 +166,9 @@ Refusal kokkos_clang::lowerToGpu(Module &Kernel, const KernelTraits &Traits,
     Passes.optimize(Kernel);
   }
   compareParametersAsNumbers(Entry);
+  // Only now, or the inliner would keep out the functions that lack it.
+  if (Flushes)
+    Entry.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
   return {};
 }
 

@@ -10,7 +10,8 @@ namespace kokkos_clang {
 class Optimizer;
 
 /// The oldest GPU that we serve; the driver compiles its PTX for any later one.
-std::unique_ptr<llvm::TargetMachine> createPtxMachine();
+std::unique_ptr<llvm::TargetMachine>
+createPtxMachine(bool HasLargeParameters = false);
 
 /// Adds the loop and the GPU's primitives, and optimises the whole. \p Adjust
 /// gets the entry before it is optimised.

@@ -222,8 +222,9 @@ void Summarizer::addLoops(const NestedLoops &Ranges) {
         Length = Evolution.getMinusSCEV(
             Evolution.getSCEV(Range.Begin->getOperand(2)),
             Evolution.getSCEV(Range.Begin->getOperand(1)));
-    Kernel.Loops.push_back(
-        {Numbers[L->getParentLoop()], Expressions.build(Length)});
+    Kernel.Loops.push_back({Numbers[L->getParentLoop()],
+                            Expressions.build(Length), 0,
+                            Ranges.around(L->getHeader()->front()) != nullptr});
     Numbers[L] = Kernel.Loops.size() - 1;
   }
   // A division, a math function or an atomic takes as long as many additions.

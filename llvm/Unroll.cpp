@@ -6,6 +6,7 @@
 #include "Unroll.h"
 
 #include "Optimizer.h"
+#include "RowLoads.h"
 
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/CodeMetrics.h"
@@ -46,6 +47,7 @@ static void unrollShortLoops(Function &F, FunctionAnalysisManager &Analyses) {
                  nullptr, false);
     formLCSSARecursively(*Outermost, Dominators, &Loops, &Evolution);
   }
+  walkRowsByPointer(F, Analyses);
   UnrollLoopOptions Options{};
   Options.Count = 4;
   Options.Runtime = Options.UnrollRemainder = true;
@@ -73,6 +75,9 @@ void kokkos_clang::optimizeAndUnroll(Module &M, Optimizer &Passes) {
     if (F.isDeclaration())
       continue;
     unrollShortLoops(F, Passes.analyses());
+    Passes.forgetAnalyses();
+    Passes.run("early-cse,simplifycfg,loop-simplify", F);
+    widenRowLoads(F, Passes.analyses());
     Passes.forgetAnalyses();
     Passes.tidy(F);
   }

@@ -18,7 +18,8 @@ using namespace kokkos_clang;
 std::string kokkos_clang::compileVersion(const Recipe &Wanted, bool ForGpu) {
   LLVMContext Context;
   const QuietDiagnostics Diagnostics(Context);
-  const std::unique_ptr<TargetMachine> Machine = createPtxMachine();
+  const std::unique_ptr<TargetMachine> Machine =
+      createPtxMachine(Wanted.Traits.HasLargeParameters);
   Optimizer Passes(*Machine);
   Module Code("version", Context);
   retarget(Code, *Machine);

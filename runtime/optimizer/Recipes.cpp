@@ -184,6 +184,7 @@ void RecipeWriter::placeArguments() {
                    &Bound->Laid.Team, offsetof(TeamLayout, FarScratch));
   }
   Made.Traits.ArgumentBytes = End;
+  Made.Traits.HasLargeParameters = !passesArgumentsInline(Made.Traits);
 }
 
 void RecipeWriter::chooseShape() {

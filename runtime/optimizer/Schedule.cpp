@@ -38,6 +38,16 @@ static bool meet(const Step &Transfer, const Step &Other) {
                 [&](const PlannedAccess &Each) { return Reaches(Each.Hull); });
 }
 
+/// Only a group that is too large anyway gives up older drivers.
+static bool fitsInParameters(const Group &Stages) {
+  const bool IsLarge = any_of(Stages.Members, [&](unsigned Place) {
+    const BoundLaunch *Bound = Stages.Window[Place].Bound;
+    return Bound && !passesArgumentsInline(Bound->traits());
+  });
+  return sizeof(Grid) + argumentBytes(Stages) <=
+         (IsLarge ? MaxLargeParameterBytes : MaxParameterBytes);
+}
+
 namespace {
 
 /// A group that may run as one.
@@ -59,7 +69,7 @@ Obstacle Candidate::analyze() {
   constexpr size_t MaxTouches = 256;
   if (Stages.Members.size() > MaxStages ||
       (Stages.Members.size() > 1 && Stages.Touches.size() > MaxTouches) ||
-      sizeof(Grid) + argumentBytes(Stages) > MaxParameterBytes)
+      !fitsInParameters(Stages))
     return Obstacle::TooLarge;
   // A scan has its total while other blocks are still at work.
   if (const BoundLaunch *Last = Stages.model();

@@ -20,8 +20,8 @@ Backlog::Backlog(Streams &Queue, bool Defers, Runner Run)
 bool Backlog::mayDefer(const BoundLaunch &Bound) const {
   const KernelTraits &Traits = Bound.traits();
   return Defers && Bound.Planned->Accesses && Bound.Staged.segments().empty() &&
-         !Bound.ChangesHeldPages && passesArgumentsInline(Traits) &&
-         !Traits.Translates && !Traits.Prints && !Traits.MayOverflow;
+         !Bound.ChangesHeldPages && !Traits.Translates && !Traits.Prints &&
+         !Traits.MayOverflow;
 }
 
 void Backlog::run() {

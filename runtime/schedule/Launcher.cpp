@@ -296,7 +296,7 @@ void Launcher::enqueueKernel(BoundLaunch &Bound) {
       bindPointers(Bound, Staged.empty() ? nullptr : Space + At.Staged);
   bindContext(Bound, Table.size());
   bindValues(Bound);
-  // A call with anything to upload is not deferred, so nothing is pending.
+  // A call with either of these is not deferred, so nothing is pending.
   if (!Staged.empty())
     Mover.uploadStaged(On, Space + At.Staged, Staged);
   if (!Table.empty())
@@ -305,6 +305,7 @@ void Launcher::enqueueKernel(BoundLaunch &Bound) {
   ArrayRef<char> Values = Bound.Values.bytes();
   char *Uploaded = nullptr;
   if (!passesArgumentsInline(*Code.Traits)) {
+    submit();
     Uploaded = Space + At.Arguments;
     Gpu.upload(On, Uploaded, Values.data(), Values.size());
     Values = bytesOf(ArrayRef(Uploaded));

@@ -328,6 +328,9 @@ void Planner::countInstructions() {
                                                               2.0)
                                       : TypicalLength));
     Made.Instructions += Runs.back() * Each.Instructions;
+    Made.NestedInstructions +=
+        Each.IsNested ? Runs.back() * Each.Instructions : 0;
+    Made.IsCountGuessed |= Runs.size() > 1 && !IsKnown;
   }
 }
 

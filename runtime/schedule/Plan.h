@@ -61,6 +61,10 @@ struct Plan {
   bool SharesElement = false;
   /// A rough count for one iteration.
   double Instructions = 0;
+  /// Those of them that are in nested ranges.
+  double NestedInstructions = 0;
+  /// The length of some loop had to be guessed.
+  bool IsCountGuessed = false;
 
   /// A bit for each nested range that is proved free of conflicts.
   std::uint64_t IndependentRanges = 0;

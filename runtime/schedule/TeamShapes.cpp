@@ -40,6 +40,11 @@ static bool grantScratch(const Launch &Call, const Plan &Planned,
 
 static void chooseLanes(const Launch &Call, const Plan &Planned,
                         TeamLayout &Team) {
+  // Every lane repeats the code outside the ranges.
+  constexpr double SmallShare = 0.05;
+  if (Planned.NestedInstructions < SmallShare * Planned.Instructions &&
+      !is_contained(Planned.RangeLengths, std::nullopt))
+    return;
   const ArrayRef<NestedRange> Ranges = Call.Code->Ranges;
   auto Spreads = [&](size_t Which) { return Team.Spreads >> Which & 1; };
   auto BitsFor = [&](size_t Which, uint64_t IfUnknown) {

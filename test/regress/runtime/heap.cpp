@@ -5,8 +5,8 @@
 // RUN: %cxx -O2 %s -o %t && %run-case %s %t
 //
 // With another allocator, they are copied for each launch instead.
-// RUN: %cxx -O2 -DOWN_ALLOCATOR %s -o %t && env KOKKOS_CLANG_TARGET=sim %t
-// RUN: %cxx -O1 -fsanitize=address %s -o %t && env KOKKOS_CLANG_TARGET=sim ASAN_OPTIONS=detect_leaks=0 %t
+// RUN: %cxx -O2 -DOWN_ALLOCATOR %s -o %t.other && env KOKKOS_CLANG_TARGET=sim %t.other
+// RUN: %cxx -O1 -fsanitize=address %s -o %t.other && env KOKKOS_CLANG_TARGET=sim ASAN_OPTIONS=detect_leaks=0 %t.other
 #include <Kokkos_Core.hpp>
 
 #include "check.hpp"
