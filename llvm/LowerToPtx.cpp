@@ -10,6 +10,7 @@
 #include "common/Grid.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -141,6 +142,32 @@ static void compareParametersAsNumbers(Function &Entry) {
   }
 }
 
+/// The GPU reads a packed struct byte by byte, unless it is told that this one
+/// is aligned after all. LLVM cannot see that through a loop or a cast.
+static void raiseAlignments(Function &Entry, Optimizer &Passes) {
+  auto &Evolution = Passes.analyses().getResult<ScalarEvolutionAnalysis>(Entry);
+  for (Instruction &I : instructions(Entry)) {
+    Value *Pointer = getLoadStorePointerOperand(&I);
+    if (!Pointer)
+      continue;
+    const SCEV *Address = Evolution.getSCEV(Pointer);
+    const auto *Base = dyn_cast<SCEVUnknown>(Evolution.getPointerBase(Address));
+    if (!Base)
+      continue;
+    constexpr unsigned WidestBits = 4;
+    const Align OfOffset(
+        1U << std::min(
+            Evolution.getMinTrailingZeros(Evolution.removePointerBase(Address)),
+            WidestBits));
+    const Align OfBase =
+        Base->getValue()->stripPointerCasts()->getPointerAlignment(
+            Entry.getDataLayout());
+    setLoadStoreAlignment(
+        &I, std::max(getLoadStoreAlignment(&I), std::min(OfOffset, OfBase)));
+  }
+  Passes.forgetAnalyses();
+}
+
 Refusal kokkos_clang::lowerToGpu(Module &Kernel, const KernelTraits &Traits,
                                  StringRef Libdevice, Optimizer &Passes,
                                  function_ref<void(Function &)> Adjust) {
@@ -166,6 +193,7 @@ Refusal kokkos_clang::lowerToGpu(Module &Kernel, const KernelTraits &Traits,
     Passes.optimize(Kernel);
   }
   compareParametersAsNumbers(Entry);
+  raiseAlignments(Entry, Passes);
   // Only now, or the inliner would keep out the functions that lack it.
   if (Flushes)
     Entry.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");

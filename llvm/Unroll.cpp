@@ -21,8 +21,9 @@
 using namespace llvm;
 using namespace kokkos_clang;
 
-static bool isWorthUnrolling(const Loop &L) {
-  constexpr unsigned MaxInstructions = 60;
+static constexpr unsigned ShortCount = 4;
+
+static bool isWorthUnrolling(const Loop &L, unsigned MaxInstructions = 60) {
   unsigned Size = 0;
   bool Loads = false;
   for (const BasicBlock *Block : L.blocks())
@@ -49,7 +50,7 @@ static void unrollShortLoops(Function &F, FunctionAnalysisManager &Analyses) {
   }
   walkRowsByPointer(F, Analyses);
   UnrollLoopOptions Options{};
-  Options.Count = 4;
+  Options.Count = ShortCount;
   Options.Runtime = Options.UnrollRemainder = true;
   Options.AllowExpensiveTripCount = true;
   for (Loop *L : Loops.getLoopsInPreorder()) {
@@ -86,11 +87,16 @@ void kokkos_clang::optimizeAndUnroll(Module &M, Optimizer &Passes) {
 void kokkos_clang::unrollLongLoops(Function &F, unsigned Count,
                                    Optimizer &Passes) {
   auto &Evolution = Passes.analyses().getResult<ScalarEvolutionAnalysis>(F);
+  constexpr unsigned LargeBody = 200;
+  constexpr unsigned ManyTrips = 64;
   for (Loop *L :
-       Passes.analyses().getResult<LoopAnalysis>(F).getLoopsInPreorder())
-    if (isWorthUnrolling(*L) &&
-        Evolution.getSmallConstantTripCount(L) >= 2 * Count)
+       Passes.analyses().getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
+    const unsigned Trips = Evolution.getSmallConstantTripCount(L);
+    if (isWorthUnrolling(*L) && Trips >= 2 * Count)
       addStringMetadataToLoop(L, "llvm.loop.unroll.count", Count);
+    else if (isWorthUnrolling(*L, LargeBody) && Trips >= ManyTrips)
+      addStringMetadataToLoop(L, "llvm.loop.unroll.count", ShortCount);
+  }
   Passes.forgetAnalyses();
 }
 

@@ -15,7 +15,8 @@ void optimizeAndUnroll(llvm::Module &M, Optimizer &Passes);
 void unrollComponents(llvm::Function &F, Optimizer &Passes);
 
 /// Asks for the short inner loops of \p F that are known to run long to be
-/// unrolled \p Count times, so that a thread loads whole cache lines at once.
+/// unrolled \p Count times, so that a thread loads whole cache lines at once,
+/// and for larger ones to be unrolled a little.
 void unrollLongLoops(llvm::Function &F, unsigned Count, Optimizer &Passes);
 
 } // namespace kokkos_clang

@@ -21,7 +21,9 @@ static uint64_t teamInGrid(const TeamLayout &Team) {
 }
 
 static char *sharedMemory(const TeamLayout &Team) {
-  return kokkosSharedMemory() + teamInBlock(Team) * Team.SharedBytes;
+  // The rounding changes nothing, but shows the alignment.
+  return kokkosSharedMemory() +
+         teamInBlock(Team) * (Team.SharedBytes / 64 * 64);
 }
 
 /// A group starts at a multiple of the next power of two.

@@ -3,12 +3,13 @@
 // RUN: FileCheck --check-prefix=ATOMIC %s < %t/ptx-atomic.ptx
 // RUN: FileCheck --check-prefix=SUM --implicit-check-not=.local %s < %t/ptx-sum.ptx
 // RUN: FileCheck --check-prefix=BITS %s < %t/ptx-bits.ptx
+// RUN: grep ld.shared.v2.b32 %t/ptx-packed.ptx
 // RUN: not grep ftz %t/ptx-root.ptx
 // RUN: %cxx -O2 -ffast-math -c %s -o %t.o -fkokkos-save-kernels=%t/fast && grep sqrt.approx.ftz %t/fast/ptx-root.ptx
 //
 // RUN: %if cuda-toolkit %{ FileCheck --check-prefix=MATH --implicit-check-not=.extern %s < %t/ptx-math.ptx %}
 // RUN: %if cuda-toolkit %{ %cxx -fkokkos-arch=sm_90 -S -emit-llvm %s -o - | FileCheck --check-prefix=CUBIN %s %}
-// CUBIN-COUNT-6: @kokkos.cubin{{.*}} c"\7FELF
+// CUBIN-COUNT-7: @kokkos.cubin{{.*}} c"\7FELF
 //
 // RUN: %cxx --cuda-path=%t.missing -Rpass-missed=kokkos -c %s -o %t.o 2>&1 | FileCheck --check-prefix=MISSING %s
 // MISSING: kernel 'math' stays on the CPU: {{.*}} (exp) [no-libdevice]
@@ -41,6 +42,15 @@ double run(const Kokkos::View<double *> &a, const Kokkos::View<double *> &b,
   });
   Kokkos::parallel_for(
       "root", 9, [=](int i) { a(i) += std::sqrt(static_cast<float>(b(i))); });
+  struct [[gnu::packed]] Pair {
+    int x, y;
+  };
+  Kokkos::parallel_for(
+      "packed", Kokkos::TeamPolicy<>(9, 1), [=](const auto &team) {
+        const auto *pairs =
+            static_cast<Pair *>(team.team_shmem().get_shmem(64));
+        low(team.league_rank()) = pairs[low(0)].x * pairs[low(0)].y;
+      });
   // SUM: shfl.sync
   // SUM: fence.acq_rel.gpu
   double sum = 0;
