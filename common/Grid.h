@@ -57,6 +57,7 @@ struct alignas(64) Grid {
   /// In the order of KernelTraits::Order.
   Axis Axes[MaxRank];
 
+  /// On the pool, the rows of a chunk.
   std::uint64_t IterationsPerThread;
   std::uint64_t ValueBytes;
   char *Partials;

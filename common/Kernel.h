@@ -1,6 +1,7 @@
 #ifndef KOKKOS_CLANG_COMMON_KERNEL_H
 #define KOKKOS_CLANG_COMMON_KERNEL_H
 
+#include "common/Portion.h"
 #include "common/Summary.h"
 #include "common/Traits.h"
 
@@ -24,7 +25,7 @@ struct LinkUnit {
   llvm::ArrayRef<const void *> Declared;
 };
 
-/// What the compiler embeds for one kernel. llvm/Embed.cpp writes it as three
+/// What the compiler embeds for one kernel. llvm/Embed.cpp writes it as four
 /// pointers and then an address and a count for each table, in this order.
 struct Kernel {
   /// The runtime's own notes, made at the first launch.
@@ -32,6 +33,8 @@ struct Kernel {
   const KernelTraits *Traits;
   /// If not null, it was declined for calls that another file may resolve.
   const LinkUnit *Unfinished;
+  /// Its code for the pool's optimiser, if it has any.
+  PoolEntry *OnPool;
   /// Stands in for the label of a call that has none.
   llvm::StringRef Name;
   llvm::StringRef Location;

@@ -123,9 +123,12 @@ struct Stage {
   std::vector<Route> Routes;
 };
 
+/// What a version is compiled to.
+enum class CodeKind : std::uint8_t { Ptx, SimBitcode, PoolObject };
+
 struct Recipe {
   KernelTraits Traits;
-  /// The threads of a block.
+  /// The threads of a block; on the pool, the members of a team.
   std::uint64_t Threads = 0;
   /// Where shared memory has room for coalescing, and how much for each warp.
   std::uint32_t CoalescingAt = 0;

@@ -16,6 +16,7 @@
 #include "ThreadOrder.h"
 #include "Unroll.h"
 #include "common/Grid.h"
+#include "pool/LowerToPool.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
 
@@ -78,6 +79,7 @@ static Refusal runSteps(KernelIR &Kernel, Optimizer &Passes,
   // What is embedded has no loop yet, so that it serves every target.
   nameMathAsLibdevice(*Kernel.Code);
   Passes.removeUnused(*Kernel.Code);
+  Kernel.MayRunOnPool = mayRunOnPool(Kernel);
   noteLibdevice(*Kernel.Code, Libdevice.value_or(""));
   raw_string_ostream Bitcode(Kernel.Bitcode);
   WriteBitcodeToFile(*Kernel.Code, Bitcode);

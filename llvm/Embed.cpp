@@ -4,6 +4,7 @@
 #include "HostHooks.h"
 #include "LiftArguments.h"
 #include "common/Kernel.h"
+#include "pool/Entries.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Constants.h"
@@ -139,12 +140,18 @@ void kokkos_clang::embedExports(const Module &Exports, Module &Host) {
                       Priority);
 }
 
-GlobalVariable *kokkos_clang::embed(const KernelIR &Kernel, Module &Host) {
+GlobalVariable *kokkos_clang::embed(const KernelIR &Kernel,
+                                    Function &Launcher) {
+  Module &Host = *Launcher.getParent();
   StructWriter Out(Host);
   Out.null();
   Out.pointer("traits", ArrayRef(Kernel.Traits));
   if (Kernel.AwaitsLinking)
     Out.address(embedLinkUnit(*Kernel.Code, Host));
+  else
+    Out.null();
+  if (Kernel.MayRunOnPool && wantsPoolEntries(Launcher))
+    Out.address(declarePoolEntry(Kernel, Launcher));
   else
     Out.null();
   Out.table("name", Kernel.Info.Name);

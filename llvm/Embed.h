@@ -6,7 +6,7 @@
 namespace kokkos_clang {
 
 /// Writes \p Kernel into the host's module as the struct in common/Kernel.h.
-llvm::GlobalVariable *embed(const KernelIR &Kernel, llvm::Module &Host);
+llvm::GlobalVariable *embed(const KernelIR &Kernel, llvm::Function &Launcher);
 
 /// Writes \p Exports into it as a LinkUnit, and has the runtime told of that
 /// while the file is loaded. Its external definitions are what it exports.

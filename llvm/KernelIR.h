@@ -42,6 +42,7 @@ struct KernelIR {
   std::unique_ptr<llvm::Module> Code;
   /// It was declined for a call that linking may resolve.
   bool AwaitsLinking = false;
+  bool MayRunOnPool = false;
 
   // Where its arguments come from.
   std::vector<std::string> Globals;

@@ -8,6 +8,14 @@ alignas(4) static constexpr unsigned char PtxBitcode[] = {
 #embed "Ptx.bc"
 };
 
+alignas(4) static constexpr unsigned char PoolBitcode[] = {
+#embed "Pool.bc"
+};
+
+llvm::StringRef kokkos_clang::poolLibrary() {
+  return {reinterpret_cast<const char *>(PoolBitcode), sizeof(PoolBitcode)};
+}
+
 llvm::StringRef kokkos_clang::deviceLibrary() {
   return {reinterpret_cast<const char *>(DeviceBitcode), sizeof(DeviceBitcode)};
 }

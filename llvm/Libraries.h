@@ -1,4 +1,4 @@
-// The bitcode of llvm/device.
+// The bitcode of llvm/device and llvm/pool/library.
 
 #ifndef KOKKOS_CLANG_LLVM_LIBRARIES_H
 #define KOKKOS_CLANG_LLVM_LIBRARIES_H
@@ -9,6 +9,7 @@ namespace kokkos_clang {
 
 llvm::StringRef deviceLibrary();
 llvm::StringRef ptxPrimitives();
+llvm::StringRef poolLibrary();
 
 } // namespace kokkos_clang
 

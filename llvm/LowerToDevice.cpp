@@ -72,15 +72,7 @@ Function &kokkos_clang::lowerToDevice(Module &Kernel,
       {Entry->getArg(0), Arguments});
   Builder.CreateRetVoid();
 
-  Constant *Bytes = ConstantDataArray::get(
-      Kernel.getContext(),
-      ArrayRef(reinterpret_cast<const std::uint8_t *>(&Traits),
-               sizeof(Traits)));
-  auto *Facts =
-      new GlobalVariable(Kernel, Bytes->getType(), true,
-                         GlobalValue::ExternalLinkage, Bytes, "KokkosTraits");
-  Facts->setAlignment(Align(alignof(KernelTraits)));
-
+  defineConstant(Kernel, "KokkosTraits", Traits);
   linkLibrary(Kernel, deviceLibrary());
   return *Entry;
 }

@@ -3,6 +3,7 @@
 
 #include "common/Traits.h"
 
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 
 namespace kokkos_clang {
@@ -11,6 +12,18 @@ namespace kokkos_clang {
 /// the address of the launch's parameters. The machine's primitives stay
 /// undefined.
 llvm::Function &lowerToDevice(llvm::Module &Kernel, const KernelTraits &Traits);
+
+/// Gives our libraries a copy of \p Value, under \p Name.
+template <class T>
+void defineConstant(llvm::Module &In, llvm::StringRef Name, const T &Value) {
+  llvm::Constant *Bytes = llvm::ConstantDataArray::get(
+      In.getContext(),
+      llvm::ArrayRef(reinterpret_cast<const std::uint8_t *>(&Value),
+                     sizeof(T)));
+  (new llvm::GlobalVariable(In, Bytes->getType(), true,
+                            llvm::GlobalValue::ExternalLinkage, Bytes, Name))
+      ->setAlignment(llvm::Align(alignof(T)));
+}
 
 /// Links in what \p Into needs from one of our own libraries.
 void linkLibrary(llvm::Module &Into, llvm::StringRef Bitcode);

@@ -7,8 +7,14 @@
 using namespace llvm;
 using namespace kokkos_clang;
 
+static PipelineTuningOptions tuningFor(const TargetMachine &Machine) {
+  PipelineTuningOptions Tuning;
+  Tuning.SLPVectorization = !Machine.getTargetTriple().isNVPTX();
+  return Tuning;
+}
+
 Optimizer::Optimizer(TargetMachine &Machine)
-    : Machine(Machine), Builder(&Machine) {
+    : Machine(Machine), Builder(&Machine, tuningFor(Machine)) {
   TargetLibraryInfoImpl NoLibrary(Machine.getTargetTriple());
   NoLibrary.disableAllFunctions();
   Functions.registerPass([&] { return TargetLibraryAnalysis(NoLibrary); });

@@ -14,6 +14,7 @@
 #include "QuietDiagnostics.h"
 #include "Report.h"
 #include "common/EntryNames.h"
+#include "pool/Entries.h"
 
 using namespace llvm;
 using namespace kokkos_clang;
@@ -62,17 +63,21 @@ private:
 
 } // namespace
 
-static Error compileForGpu(Module &Host, MutableArrayRef<Marker> Markers,
-                           const PipelineOptions &Options) {
+static Error compileKernels(Module &Host, MutableArrayRef<Marker> Markers,
+                            const PipelineOptions &Options) {
   KernelCutter Cutter(Host, Markers);
   StepWriter Steps(Options.SaveDirectory);
   for (Marker &Found : Markers) {
     KernelIR &Kernel = Found.Kernel;
     Steps.beginKernel(Kernel.Info);
     Kernel.Code = Cutter.cutOut(Found);
-    compile(Kernel, Cutter.passes(), Options.Libdevice, Steps);
+    compile(Kernel, Cutter.passes(),
+            Options.ForGpu ? std::optional<StringRef>(Options.Libdevice)
+                           : std::nullopt,
+            Steps);
     if (Error Failed = Steps.takeError())
       return Failed;
+    Kernel.AwaitsLinking &= Options.ForGpu;
     if (Kernel.AwaitsLinking) {
       Kernel.Code = Cutter.cutOut(Found);
       noteForLinking(*Kernel.Code, Kernel.Info, Options.Libdevice);
@@ -107,18 +112,23 @@ static Error compileModule(Module &Host, const PipelineOptions &Options) {
   std::vector<Marker> Markers;
   if (Error Failed = takeMarkers(Host).moveInto(Markers))
     return Failed;
-  if (Options.ForGpu && !Markers.empty())
-    if (Error Failed = compileForGpu(Host, Markers, Options))
+  if (!Markers.empty() &&
+      (Options.ForGpu ||
+       wantsPoolEntries(*Markers.front().Call->getFunction())))
+    if (Error Failed = compileKernels(Host, Markers, Options))
       return Failed;
   if (Options.ForGpu)
     exportFunctions(Host);
 
   // Last, or a kernel that launches another would take a copy of it along.
   for (Marker &Found : Markers) {
-    if (!Options.ForGpu)
-      decline(Found.Kernel, {Reason::CpuOnlyBuild});
+    if (!Options.ForGpu) {
+      Found.Kernel.Traits.Declined = Reason::CpuOnlyBuild;
+      Found.Kernel.Detail.clear();
+    }
     emitRemarks(Found.Kernel, *Found.Call->getFunction());
-    Found.Call->replaceAllUsesWith(embed(Found.Kernel, Host));
+    Found.Call->replaceAllUsesWith(
+        embed(Found.Kernel, *Found.Call->getFunction()));
     Found.Call->eraseFromParent();
   }
   if (Options.ForGpu && !Markers.empty())

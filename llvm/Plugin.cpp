@@ -2,6 +2,7 @@
 
 #include "HostHooks.h"
 #include "Pipeline.h"
+#include "pool/Entries.h"
 
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
@@ -31,6 +32,7 @@ static void registerPasses(PassBuilder &Builder) {
   Builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
         Passes.addPass(HostHooksPass());
+        Passes.addPass(PoolEntriesPass());
       });
 }
 

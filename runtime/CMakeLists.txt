@@ -2,25 +2,25 @@
 add_library(runtime-parts STATIC
   Fatal.cpp Job.cpp Profile.cpp Settings.cpp Threads.cpp
   cuda/CudaDevice.cpp cuda/Driver.cpp cuda/Graphs.cpp
-  memory/Arena.cpp memory/Coherence.cpp memory/Holds.cpp memory/HostPages.cpp
+  memory/Arena.cpp memory/Coherence.cpp memory/Hideout.cpp memory/Holds.cpp memory/HostPages.cpp
   optimizer/Areas.cpp optimizer/Compiler.cpp optimizer/DiskCache.cpp optimizer/Dispatcher.cpp
   optimizer/Flow.cpp optimizer/Gaps.cpp optimizer/Group.cpp optimizer/Liveness.cpp optimizer/Recipes.cpp optimizer/Schedule.cpp
   optimizer/Versions.cpp
-  pool/Pool.cpp pool/Workers.cpp
+  pool/Chains.cpp pool/Objects.cpp pool/Pool.cpp pool/Sequencer.cpp pool/Tasks.cpp pool/Workers.cpp
   schedule/Backlog.cpp schedule/Batch.cpp
   schedule/Arguments.cpp schedule/Copies.cpp schedule/Finisher.cpp schedule/Launcher.cpp
   schedule/MailboxReader.cpp schedule/Placement.cpp schedule/Plan.cpp schedule/Resolver.cpp schedule/Results.cpp
   schedule/Shapes.cpp schedule/Staging.cpp schedule/Streams.cpp schedule/Sweeps.cpp
   schedule/TeamShapes.cpp schedule/Trace.cpp schedule/RadixSorter.cpp
   sim/Machine.cpp sim/SimDevice.cpp)
-set_source_files_properties(pool/Pool.cpp pool/Workers.cpp PROPERTIES COMPILE_OPTIONS -fopenmp)
-target_link_libraries(runtime-parts PUBLIC common LLVMSupport Boost::context ${LIBOMP})
+set_source_files_properties(pool/Pool.cpp pool/Sequencer.cpp pool/Workers.cpp PROPERTIES COMPILE_OPTIONS -fopenmp)
+target_link_libraries(runtime-parts PUBLIC common LLVMObject LLVMSupport LLVMTargetParser Boost::context ${LIBOMP})
 target_link_libraries(runtime-parts PRIVATE sort-kernels)
 
 # A process may hold another LLVM, so neither library exports a symbol of ours.
 set(self_contained LINKER:--exclude-libs,ALL LINKER:--as-needed LINKER:-z,defs LINKER:-z,nodelete)
 
-add_library(kokkos-clang SHARED Interface.cpp Runtime.cpp Sort.cpp memory/Guard.cpp memory/Heap.cpp
+add_library(kokkos-clang SHARED Interface.cpp OnPool.cpp Runtime.cpp Sort.cpp memory/Guard.cpp memory/Heap.cpp
   memory/IO.cpp mpi/Call.cpp mpi/Functions.cpp mpi/Library.cpp mpi/Transfers.cpp)
 target_link_libraries(kokkos-clang PRIVATE runtime-parts)
 target_link_options(kokkos-clang PRIVATE ${self_contained}

@@ -4,6 +4,7 @@
 #define KOKKOS_CLANG_RUNTIME_DEVICE_H
 
 #include "common/Kernel.h"
+#include "common/Recipe.h"
 #include "runtime/Job.h"
 
 #include "llvm/Support/Error.h"
@@ -43,11 +44,26 @@ protected:
   ~DeviceListener() = default;
 };
 
-/// One thread calls a device at a time, but not always the same one.
-class Device {
+/// Takes in the optimiser's versions. Each method gives nothing where it fails.
+class ImageLoader {
 public:
-  virtual ~Device() = default;
+  virtual ~ImageLoader() = default;
 
+  virtual CodeKind takes() = 0;
+  /// Names all about the machine that an image depends on.
+  virtual std::string model() = 0;
+  /// Makes an image of what the optimiser compiled. Any thread may call this,
+  /// at any time.
+  virtual std::string assemble(const std::string &Compiled,
+                               llvm::StringRef /*Entry*/) {
+    return Compiled;
+  }
+  virtual void *loadImage(llvm::StringRef Image, const std::string &Entry) = 0;
+};
+
+/// One thread calls a device at a time, but not always the same one.
+class Device : public ImageLoader {
+public:
   /// Null when the device is full.
   virtual char *allocate(size_t Bytes) = 0;
   /// No pending work may use \p Memory.
@@ -75,16 +91,6 @@ public:
     for (const KernelLaunch &Each : All)
       launch(On, Each, nullptr);
   }
-
-  // For the optimiser's versions. Each gives nothing where it fails.
-
-  /// Names all about the device that an image depends on.
-  virtual std::string model() = 0;
-  /// Makes an image of what the optimiser compiled. Any thread may call this,
-  /// at any time.
-  virtual std::string assemble(const std::string &Compiled,
-                               llvm::StringRef Entry) = 0;
-  virtual void *loadImage(llvm::StringRef Image, const std::string &Entry) = 0;
 
   /// Makes what \p Waiter gets next wait for all that \p Other has now.
   virtual void waitFor(Stream Waiter, Stream Other) = 0;

@@ -42,6 +42,11 @@ static bool isKokkosOwnFence(StringRef Label) {
   return Label.consume_front("Kokkos::") && is_contained(AfterPrefix, Label);
 }
 
+/// A View is its own mirror, so such a copy has nothing to do.
+static bool isForMirror(StringRef Label) {
+  return Label.ends_with("same spans") || Label.ends_with("src view");
+}
+
 void kokkosClangLaunch(const Launch *Call) { Runtime::get().launch(*Call); }
 
 void kokkosClangOfferResult(void *Variable) {
@@ -119,6 +124,8 @@ bool kokkosClangMayOffload() { return Runtime::get().mayOffload(); }
 void kokkosClangFence(const char *Label, size_t Length) {
   if (!isKokkosOwnFence({Label, Length}))
     Runtime::get().fence();
+  else if (isForMirror({Label, Length}))
+    Runtime::get().expectHostAccess();
 }
 
 void kokkosClangBeforeClock() {

@@ -144,6 +144,8 @@ std::string Profile::table(std::optional<unsigned> Rank) const {
                    Each.Calls[2], Each.Seconds * 1e3);
     if (Each.Why != Reason::None)
       Out << "  " << explain(Each) << " [" << describe(Each.Why).Name << "]";
+    if (Each.ClosureCalls > 0 && UsesPool)
+      Out << "; " << Each.ClosureCalls << " not optimised";
     Out << "\n";
   }
   for (const auto &[Kernels, Counted] : Versions) {
@@ -161,6 +163,8 @@ std::string Profile::table(std::optional<unsigned> Rank) const {
                    printable(First->title()), printable(Second->title()), Times,
                    describe(Why).Explanation, describe(Why).Name);
   }
+  if (TiledLaunches > 0)
+    Out << TiledLaunches << " launches ran tile by tile\n";
   for (const Bounce &Each : bounces())
     Out << sentenceFor(Each) << "\n";
   Out << formatv("{0} launches, {1} bytes to the device, {2} to the host\n",
@@ -183,6 +187,7 @@ std::string Profile::json() const {
         {"label", text(Each.Label)},
         {"location", text(Each.Location)},
         {"calls", std::move(Calls)},
+        {"closure_calls", Each.ClosureCalls},
         {"seconds", Each.Seconds},
         {"reason", HasReason ? json::Value(describe(Each.Why).Name) : nullptr},
         {"explanation", HasReason ? text(explain(Each)) : nullptr}});
@@ -217,6 +222,7 @@ std::string Profile::json() const {
                                           {"apart", std::move(Unfused)},
                                           {"bounces", std::move(Bounces)},
                                           {"launches", Launches},
+                                          {"tiled_launches", TiledLaunches},
                                           {"bytes_to_device", BytesToDevice},
                                           {"bytes_to_host", BytesToHost}}));
 }

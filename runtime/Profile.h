@@ -19,6 +19,8 @@ public:
     std::string Location;
     /// By Target.
     std::uint64_t Calls[3] = {};
+    /// Those on the CPU that the pool's optimiser did not take.
+    std::uint64_t ClosureCalls = 0;
     double Seconds = 0;
     /// Of the latest call that ran on the CPU.
     Reason Why = Reason::None;
@@ -60,10 +62,13 @@ public:
   std::string json() const;
 
   bool IsReported = false;
+  bool UsesPool = false;
   /// Data that bounces ends the program.
   bool IsStrict = false;
   Taker Taking;
   std::uint64_t Launches = 0;
+  /// Those of them that the pool ran tile by tile with others.
+  std::uint64_t TiledLaunches = 0;
   std::uint64_t BytesToDevice = 0;
   std::uint64_t BytesToHost = 0;
 

@@ -52,8 +52,18 @@ static Reason whyNoDevice(const Settings &Chosen) {
              : Reason::None;
 }
 
+/// Also settles whether the pool's optimiser takes the device's place.
+static Reason chooseTarget(Settings &Chosen) {
+  const Reason Why = whyNoDevice(Chosen);
+  __builtin_cpu_init();
+  Chosen.Allowed.OnPool = Why != Reason::None && !Chosen.KeepsHome &&
+                          !Chosen.IsStrict &&
+                          __builtin_cpu_supports("x86-64-v3");
+  return Why;
+}
+
 Runtime::Runtime()
-    : Chosen(Settings::fromEnvironment()), NoDevice(whyNoDevice(Chosen)),
+    : Chosen(Settings::fromEnvironment()), NoDevice(chooseTarget(Chosen)),
       Later(Queue, Chosen.Optimizes != Optimize::Never,
             [this](ArrayRef<Step> Steps) { Optimizer.run(Steps); }),
       Mover(Queue, Later, Counts), Views(Mover, NoDevice == Reason::None),
@@ -61,6 +71,7 @@ Runtime::Runtime()
       Kernels(Chosen, Views, Mover, Queue, Counts) {
   Counts.IsReported = Chosen.watchesBounces();
   Counts.IsStrict = Chosen.IsStrict;
+  Counts.UsesPool = Chosen.usesPool();
   pool::checkOpenMP();
   // Better now than after a week's run.
   if (!Chosen.ProfilePath.empty())
@@ -79,7 +90,9 @@ void Runtime::initialize(int DeviceId, bool IsRandom) {
   const Lock Held(*this);
   Chosen.Gpu.Id = DeviceId;
   Chosen.Gpu.IsRandom = IsRandom;
-  if (Chosen.Wanted != Target::Auto)
+  if (Chosen.usesPool())
+    startPool();
+  else if (Chosen.Wanted != Target::Auto)
     startDeviceOnce();
 }
 
@@ -122,7 +135,10 @@ void Runtime::handleForks() {
   pthread_atfork(
       [] {
         get().Mutex.lock();
+        // OpenMP may have taken its own locks for the fork.
+        const unsigned Threads = get().Sequence.setThreads(1);
         get().Queue.catchUp();
+        get().Sequence.setThreads(Threads);
         get().Arrivals.collectAll();
         get().Views.bringAllHome();
       },
@@ -133,6 +149,9 @@ void Runtime::handleForks() {
         Child.Queue.abandon();
         Child.Views.stopGuarding();
         Child.NoDevice = Reason::NoGpu;
+        // Nor do the compiling threads survive.
+        Child.MayHide = false;
+        Child.Chosen.Optimizes = Optimize::Never;
         Child.Chosen.Profiles = Child.Chosen.IsStrict = false;
         Child.Mutex.unlock();
       });
@@ -311,6 +330,11 @@ Reason Runtime::offloadUnfinished(Launch &Call) {
 }
 
 void Runtime::launch(const Launch &Given) {
+  if (Chosen.usesPool() && !pool::Running) {
+    if (launchOnPool(Given))
+      return;
+    fence();
+  }
   Launch Call = Given;
   const Reason Why = pool::Running ? Reason::InnerLoop
                      : Call.Code->Unfinished && mayOffload()
@@ -334,8 +358,10 @@ void Runtime::runOnCpu(const Kernel &Code, const char *Label, Reason Why,
   const std::chrono::duration<double> Took = Clock::now() - Start;
   const Lock Held(*this);
   ++Counts.Launches;
-  Counts.count(Code, labelOf(Label, Code), Target::Cpu, Why).Seconds +=
-      Took.count();
+  Profile::Row &Counted =
+      Counts.count(Code, labelOf(Label, Code), Target::Cpu, Why);
+  ++Counted.ClosureCalls;
+  Counted.Seconds += Took.count();
 }
 
 void Runtime::fence() {
@@ -343,6 +369,12 @@ void Runtime::fence() {
     return;
   const Lock Held(*this);
   Queue.finishAll();
+}
+
+void Runtime::expectHostAccess() {
+  // After a fault, the work would fall to a second team of threads.
+  if (Chosen.usesPool())
+    fence();
 }
 
 void Runtime::catchUp() {
@@ -365,7 +397,8 @@ void Runtime::drain() {
 
 void Runtime::stopCompiling() {
   const Lock Held(*this);
-  if (Queue.hasDevice())
+  if (Chosen.Optimizes != Optimize::Never &&
+      (Queue.hasDevice() || Chosen.usesPool()))
     Optimizer.versions().stopCompiling();
 }
 
@@ -396,22 +429,26 @@ void Runtime::zero(char *To, size_t Bytes) {
   if (NoDevice == Reason::None)
     if (const Lock Held(*this); Copier.zero(To, Bytes))
       return;
-  pool::zero(To, Bytes);
+  if (!Chosen.usesPool() || !transferOnPool(To, nullptr, Bytes))
+    pool::zero(To, Bytes);
 }
 
 void Runtime::copy(char *To, const char *From, size_t Bytes) {
   if (NoDevice == Reason::None)
     if (const Lock Held(*this); Copier.copy(To, From, Bytes))
       return;
-  pool::copy(To, From, Bytes);
+  if (!Chosen.usesPool() || !transferOnPool(To, From, Bytes))
+    pool::copy(To, From, Bytes);
 }
 
 void Runtime::expose(const void *Address) {
-  if (NoDevice != Reason::None)
+  if (!mayGuard())
     return;
   const Lock Held(*this);
-  if (const Region View = Views.viewAt(Address))
+  if (const Region View = Views.viewAt(Address)) {
     Mover.toHost(View, /*ToWrite=*/true);
+    View.Owner->HasEscaped = true;
+  }
 }
 
 void Runtime::hold(const HeldRange &Wanted) {

@@ -5,6 +5,7 @@
 #include "runtime/Settings.h"
 #include "runtime/memory/Guard.h"
 #include "runtime/optimizer/Dispatcher.h"
+#include "runtime/pool/Sequencer.h"
 #include "runtime/schedule/Copies.h"
 #include "runtime/schedule/Launcher.h"
 #include "runtime/schedule/Placement.h"
@@ -17,7 +18,7 @@ namespace kokkos_clang {
 
 /// The process's one runtime. It decides where work runs, and holds the one
 /// lock that all its parts rely on. No guarded page is touched under that lock,
-/// and no kernel runs on the CPU under it.
+/// and no closure runs under it.
 class Runtime {
 public:
   static Runtime &get();
@@ -29,6 +30,8 @@ public:
   const Settings &settings() const { return Chosen; }
 
   bool mayOffload() const { return NoDevice == Reason::None; }
+  /// Whether a View might ever be closed to the host.
+  bool mayGuard() const { return mayOffload() || Chosen.usesPool(); }
 
   /// Kokkos has read its settings.
   void initialize(int DeviceId, bool IsRandom);
@@ -44,6 +47,8 @@ public:
   ResultBytes awaitResult(ResultSlot &Ticket);
 
   void fence();
+  /// The host is likely to use a View next.
+  void expectHostAccess();
   /// Enqueues what has been deferred.
   void catchUp();
 
@@ -100,6 +105,12 @@ private:
   bool startDeviceOnce();
   Region regionOf(const HeldRange &Wanted);
   void drain();
+  void startPool();
+  /// Returns whether \p Owner is hidden, now that it has so much more work.
+  bool keepHidden(Allocation &Owner, double Nanoseconds);
+  // Each returns false if that is left to the caller. A fill has no \p From.
+  bool launchOnPool(const Launch &Call);
+  bool transferOnPool(char *To, const char *From, size_t Bytes);
   static bool comparesWithEffects(const Kernel &Code);
   Reason placeSort(const SortCall &Call, Region Keys, Region Values);
   Reason offloadSort(const SortCall &Call, const Kernel &Site);
@@ -140,10 +151,20 @@ private:
   Placement Judge;
   Launcher Kernels;
   Results Arrivals{Chosen, Queue};
-  Dispatcher Optimizer{Chosen, Kernels, Mover, Queue, Counts};
+  pool::Sequencer Sequence{Chosen, Counts};
+  Dispatcher Optimizer{
+      Chosen, Chosen.usesPool() ? static_cast<Executor &>(Sequence) : Kernels,
+      Mover, Queue, Counts};
   RadixSorter Sorter{Views, Mover, Queue};
   /// Keys that would have gone to the device, had it been started.
   size_t KeysKeptHome = 0;
+
+  /// Of Kokkos' default instance; negative until the pool's optimiser starts.
+  std::atomic<int> KokkosThreads = -1;
+  bool MayHide = false;
+  bool HasGuard = false;
+  /// Nanoseconds, by estimate.
+  double PoolWork = 0;
 };
 
 } // namespace kokkos_clang

@@ -55,7 +55,8 @@ static void readDisabled(Techniques &Allowed) {
             {"bins", &Allowed.Bins},
             {"coalescing", &Allowed.Coalescing},
             {"graphs", &Allowed.Graphs},
-            {"late-results", &Allowed.LateResults}},
+            {"late-results", &Allowed.LateResults},
+            {"tiling", &Allowed.Tiling}},
            false);
 }
 

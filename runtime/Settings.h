@@ -22,6 +22,9 @@ struct Techniques {
   bool Coalescing = true;
   bool Graphs = true;
   bool LateResults = true;
+  bool Tiling = true;
+  /// It serves the pool, where a View has no other storage.
+  bool OnPool = false;
 };
 
 /// The KOKKOS_CLANG_ variables.
@@ -47,6 +50,9 @@ struct Settings {
 
   /// Whether anyone wants to know what takes data from the device.
   bool watchesBounces() const { return Profiles || IsStrict; }
+
+  /// Whether the pool's optimiser takes the place of a device.
+  bool usesPool() const { return Allowed.OnPool; }
 
   /// Ends the program at a value that is not valid.
   static Settings fromEnvironment();

@@ -116,6 +116,8 @@ void Runtime::sort(const SortCall &Call) {
   Reason Why = Call.IsCpuOnlyBuild ? Reason::CpuOnlyBuild : NoDevice.load();
   if (Why == Reason::None)
     Why = offloadSort(Call, Site);
-  if (Why != Reason::None)
-    runOnCpu(Site, Call.Label, Why, [&] { Call.OnHost(Call.Closure); });
+  if (Why == Reason::None)
+    return;
+  expectHostAccess();
+  runOnCpu(Site, Call.Label, Why, [&] { Call.OnHost(Call.Closure); });
 }

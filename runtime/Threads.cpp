@@ -1,6 +1,8 @@
 #include "runtime/Threads.h"
 
+#include <climits>
 #include <csignal>
+#include <fstream>
 #include <sched.h>
 #include <thread>
 
@@ -11,6 +13,16 @@ static const cpu_set_t Processors = [] {
 }();
 
 unsigned kokkos_clang::processorCount() { return CPU_COUNT(&Processors); }
+
+unsigned kokkos_clang::processorQuota() {
+  // A container sees its own group here. With no quota, the first word is
+  // "max".
+  unsigned long Quota = 0;
+  unsigned long Period = 0;
+  return std::ifstream("/sys/fs/cgroup/cpu.max") >> Quota >> Period
+             ? (Quota + Period - 1) / Period
+             : UINT_MAX;
+}
 
 void kokkos_clang::startThread(std::function<void()> Run) {
   sigset_t All;

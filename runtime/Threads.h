@@ -11,6 +11,8 @@ namespace kokkos_clang {
 void startThread(std::function<void()> Run);
 
 unsigned processorCount();
+/// How many processors' time its control group allows the process, rounded up.
+unsigned processorQuota();
 
 /// Set in the runtime's own threads. While one has the runtime's lock it must
 /// not need the loader's: a library's constructor may be waiting for it.

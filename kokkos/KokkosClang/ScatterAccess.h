@@ -101,13 +101,17 @@ public:
   ScatterAccess(const view_type &Target)
       : Copies(Target.*&Opened::internal_view) {
     const ThreadToken &Threads = Target.*&Opened::unique_token;
-    if (MayShare && kokkosClangOnDevice())
+    if (MayShare && kokkosClangOnDevice()) {
+      // Asking keeps it from the pool's optimiser, as a copy for each thread is
+      // faster there.
+      kokkosClangDeviceThread();
       IsShared = true;
-    else if (MayShare &&
-             Copies.extent(CopyIsLast ? AllCopies::rank - 1 : 0) == 1)
+    } else if (MayShare &&
+               Copies.extent(CopyIsLast ? AllCopies::rank - 1 : 0) == 1) {
       IsShared = Threads.size() > 1;
-    else
+    } else {
       Copy = Threads.acquire();
+    }
   }
   ScatterAccess(ScatterAccess &&) = default;
 

@@ -19,10 +19,9 @@ static uint64_t lengthOf(const char *Text) {
 }
 
 /// Bit N of \p Strings says that argument N, the format being 0, is a string.
-__attribute__((noinline)) static void send(Mailbox &Box,
-                                           const uint64_t *Arguments,
-                                           unsigned Count, uint64_t Strings,
-                                           uint64_t Flags) {
+extern "C" __attribute__((noinline)) void
+kokkosSend(Mailbox &Box, const uint64_t *Arguments, unsigned Count,
+           uint64_t Strings, uint64_t Flags) {
   uint64_t Length = 1 + Count;
   for (unsigned I = 0; I < Count; ++I)
     if (Strings >> I & 1)
@@ -58,28 +57,5 @@ __attribute__((noinline)) static void send(Mailbox &Box,
 
 extern "C" void kokkosPrint(const Context &Launch, const uint64_t *Arguments,
                             unsigned Count, uint64_t Strings) {
-  send(*Launch.Messages, Arguments, Count, Strings, 0);
-}
-
-__attribute__((noinline, noreturn, cold)) static void
-fail(Mailbox &Box, const uint64_t *Arguments, unsigned Count,
-     uint64_t Strings) {
-  // A second thread's trap would cut the first one's message short.
-  if (__atomic_exchange_n(&Box.HasFailed, 1, __ATOMIC_RELAXED))
-    for (;;)
-      kokkosPause();
-  send(Box, Arguments, Count, Strings, Mailbox::Fatal);
-
-  // So would this one's, for the messages that others began before it. The host
-  // is reading those, and ends the program when it comes to this one.
-  if (KokkosTraits.Prints)
-    for (;;)
-      kokkosPause();
-  kokkosFenceSystem();
-  kokkosTrap();
-}
-
-extern "C" void kokkosFail(const Context &Launch, const uint64_t *Arguments,
-                           unsigned Count, uint64_t Strings) {
-  fail(*Launch.Messages, Arguments, Count, Strings);
+  kokkosSend(*Launch.Messages, Arguments, Count, Strings, 0);
 }

@@ -42,6 +42,8 @@ void kokkosPause();
 [[noreturn]] void kokkosTrap();
 
 // The device library's own.
+void kokkosSend(kokkos_clang::Mailbox &Box, const std::uint64_t *Arguments,
+                unsigned Count, std::uint64_t Strings, std::uint64_t Flags);
 [[noreturn]] void kokkosFail(const kokkos_clang::Context &Launch,
                              const std::uint64_t *Arguments, unsigned Count,
                              std::uint64_t Strings);

@@ -12,13 +12,13 @@ using std::uint64_t;
 template <class T> static constexpr T Nothing = -T{};
 
 template <class T> static void clearBins(T *Bins, uint32_t Count) {
-  for (uint32_t Bin = kokkosThread(); Bin < Count; Bin += BlockSize)
+  for (uint32_t Bin = kokkosThread(); Bin < Count; Bin += kokkosBlockSize())
     Bins[Bin] = Nothing<T>;
 }
 
 template <class T> static void addBins(T *To, const T *Bins, uint32_t Count) {
   using Bits = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
-  for (uint32_t Bin = kokkosThread(); Bin < Count; Bin += BlockSize)
+  for (uint32_t Bin = kokkosThread(); Bin < Count; Bin += kokkosBlockSize())
     if (__builtin_bit_cast(Bits, Bins[Bin]) !=
         __builtin_bit_cast(Bits, Nothing<T>))
       __atomic_fetch_add(&To[Bin], Bins[Bin], __ATOMIC_RELAXED);

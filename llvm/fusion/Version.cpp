@@ -9,21 +9,37 @@
 #include "llvm/Optimizer.h"
 #include "llvm/QuietDiagnostics.h"
 #include "llvm/Unroll.h"
+#include "llvm/pool/LowerToPool.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/SubtargetFeature.h"
 
 using namespace llvm;
 using namespace kokkos_clang;
 
-std::string kokkos_clang::compileVersion(const Recipe &Wanted, bool ForGpu) {
+static std::unique_ptr<TargetMachine> createMachine(const Recipe &Wanted,
+                                                    CodeKind Kind) {
+  if (Kind != CodeKind::PoolObject)
+    return createPtxMachine(Wanted.Traits.HasLargeParameters);
+  SubtargetFeatures Features;
+  for (const auto &[Name, IsThere] : sys::getHostCPUFeatures())
+    Features.AddFeature(Name, IsThere);
+  return createPoolMachine(sys::getHostCPUName(), Features.getString());
+}
+
+std::string kokkos_clang::compileVersion(const Recipe &Wanted, CodeKind Kind) {
   LLVMContext Context;
   const QuietDiagnostics Diagnostics(Context);
-  const std::unique_ptr<TargetMachine> Machine =
-      createPtxMachine(Wanted.Traits.HasLargeParameters);
+  const std::unique_ptr<TargetMachine> Machine = createMachine(Wanted, Kind);
   Optimizer Passes(*Machine);
   Module Code("version", Context);
   retarget(Code, *Machine);
   fuse(Code, Wanted, Passes);
+  if (Kind == CodeKind::PoolObject)
+    return lowerToPool(Code, Wanted.Traits, Passes, &Wanted)
+               ? emitObject(Code, *Machine)
+               : "";
 
   // The loop around the kernel reads the Grid, so it must be inlined first.
   auto Specialize = [&](Function &Entry) {
@@ -33,7 +49,7 @@ std::string kokkos_clang::compileVersion(const Recipe &Wanted, bool ForGpu) {
         Entry);
     foldKnownBytes(Entry, Wanted.Constants);
   };
-  if (!ForGpu) {
+  if (Kind == CodeKind::SimBitcode) {
     Function &Entry = lowerToDevice(Code, Wanted.Traits);
     keepOnly(Entry);
     Specialize(Entry);

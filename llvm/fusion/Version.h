@@ -5,9 +5,9 @@
 
 namespace kokkos_clang {
 
-/// Compiles \p Wanted to PTX, or to bitcode for sim. Gives nothing if it needs
-/// a libdevice that is not there.
-std::string compileVersion(const Recipe &Wanted, bool ForGpu);
+/// Gives nothing if \p Wanted needs a libdevice that is not there, or has teams
+/// that cannot run in lockstep.
+std::string compileVersion(const Recipe &Wanted, CodeKind Kind);
 
 } // namespace kokkos_clang
 

@@ -41,6 +41,7 @@ public:
   void launch(Stream On, const KernelLaunch &One, double *Seconds) override;
   void launchAll(Stream On, ArrayRef<KernelLaunch> All) override;
 
+  CodeKind takes() override { return CodeKind::Ptx; }
   std::string model() override { return Model; }
   std::string assemble(const std::string &Compiled, StringRef Entry) override;
   void *loadImage(StringRef Image, const std::string &Entry) override;

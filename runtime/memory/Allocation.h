@@ -15,10 +15,13 @@ struct Allocation {
       : Data(Data), Bytes(Bytes), Pages(whole().pages().End, State::Host) {}
 
   Range whole() const { return {0, Bytes}; }
+  /// Where a launch finds it.
+  char *storage() const { return DeviceData ? DeviceData : Data; }
 
   char *Data;
   size_t Bytes;
-  /// Null until a kernel needs it.
+  /// Null until a kernel needs it. On the pool, where its pages are while they
+  /// are hidden.
   char *DeviceData = nullptr;
   /// Other storage of the same size, for a kernel that reads the old values as
   /// it writes the new. The two change places when deferred work is enqueued.
@@ -41,6 +44,13 @@ struct Allocation {
   double Missed = 0;
   std::string Label;
 
+  // For the pool; see Hideout.cpp. The first two outlast a View's reuse.
+  /// Nanoseconds of kernels since it was last hidden or revealed.
+  double Work = 0;
+  unsigned EarlyReturns = 0;
+  /// Code that we cannot see may have kept its address.
+  bool HasEscaped = false;
+
   /// 0 unless it is a slab.
   unsigned SlotBytes = 0;
   /// One bit for each slot.
@@ -58,7 +68,7 @@ struct Region {
     const auto Start = reinterpret_cast<size_t>(host());
     return {Start, Start + Bytes.size()};
   }
-  char *device() const { return Owner->DeviceData + Bytes.Begin; }
+  char *device() const { return Owner->storage() + Bytes.Begin; }
   size_t bytesIn(State Is) const { return Owner->Pages.bytesIn(Is, Bytes); }
 };
 

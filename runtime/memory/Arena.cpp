@@ -46,6 +46,8 @@ char *Arena::takeAddresses(size_t Bytes) {
   if (std::vector<char *> &Spare = SpareAddresses[Span]; !Spare.empty()) {
     char *Data = Spare.back();
     Spare.pop_back();
+    // Only a single mapping can be hidden.
+    pages::discard(Data, Span, pages::Allow::Writing);
     return Data;
   }
   if (Span + PageBytes > static_cast<size_t>(Limit - Untouched))
@@ -194,7 +196,7 @@ void Arena::free(char *Data) {
   PooledBytes += mappedBytes(Owner);
   Owner.Held.clear();
   Owner.Faults = Owner.RoundTrips = 0;
-  Owner.IsInDeviceUse = false;
+  Owner.IsInDeviceUse = Owner.HasEscaped = false;
   ++Generation;
   Pooled.push_back(Live.extract(Data));
   constexpr size_t MaxPooled = 256;

@@ -90,7 +90,16 @@ bool Coherence::addSpare(Allocation &Owner) {
 
 void Coherence::releaseSpare(Allocation &Owner) { release(Owner, Owner.Spare); }
 
+bool Coherence::reveal(Allocation &Owner) {
+  if (Hidden.isEmpty() || !Owner.DeviceData)
+    return false;
+  Queue.catchUp();
+  Hidden.reveal(Owner);
+  return true;
+}
+
 void Coherence::retire(Allocation &Owner) {
+  reveal(Owner);
   discard(allPages(Owner), Allow::Writing);
   release(Owner, Owner.DeviceData);
   releaseSpare(Owner);
@@ -256,6 +265,8 @@ void Coherence::rebuild(Allocation &Owner, bool ToWrite) {
 
 void Coherence::toHost(Region Part, bool ToWrite) {
   Allocation &Owner = *Part.Owner;
+  if (reveal(Owner))
+    return;
   if (!maySplit(Part)) {
     if ((ToWrite ? Part.bytesIn(State::Host) : bytesOnHost(Part)) ==
         Part.Bytes.size())

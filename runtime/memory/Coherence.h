@@ -3,6 +3,7 @@
 
 #include "runtime/Profile.h"
 #include "runtime/memory/Allocation.h"
+#include "runtime/memory/Hideout.h"
 #include "runtime/memory/HostPages.h"
 #include "runtime/schedule/Backlog.h"
 
@@ -17,6 +18,7 @@ public:
 
   bool hasDevice() const { return Queue.hasDevice(); }
   void catchUp() { Queue.catchUp(); }
+  Hideout &hideout() { return Hidden; }
 
   /// Returns false if the device is full.
   bool addToDevice(Allocation &Owner);
@@ -75,6 +77,8 @@ public:
   void downloadStaged(Stream On, char *To, const char *From, size_t Bytes);
 
 private:
+  /// Returns whether the pool had it hidden.
+  bool reveal(Allocation &Owner);
   bool allocate(const Allocation &Owner, char *&Storage);
   void release(const Allocation &Owner, char *&Storage);
   void share(Region Pages, Stream On);
@@ -92,6 +96,7 @@ private:
   Streams &Queue;
   Backlog &Later;
   Profile &Counts;
+  Hideout Hidden;
   /// Over all allocations.
   size_t SeamCount = 0;
 };

@@ -48,22 +48,47 @@ void pages::discard(char *Start, size_t Bytes, Allow Access) {
   mapPages(Start, Bytes, Access);
 }
 
-void pages::replace(char *Start, size_t Bytes, Allow Access,
-                    llvm::function_ref<void(char *)> Fill) {
-  // Huge pages move whole only if both ends are aligned alike.
+/// New open pages. Huge pages move whole only if both ends are aligned alike.
+static char *mapLike(const char *Other, size_t Bytes) {
   const size_t Slack = Bytes >= HugePageBytes ? HugePageBytes : 0;
   char *Room = mapPages(nullptr, Bytes + Slack, Allow::Writing);
-  const size_t Before = Slack ? static_cast<size_t>(Start - Room) % Slack : 0;
+  const size_t Before = Slack ? static_cast<size_t>(Other - Room) % Slack : 0;
   if (Before > 0)
     munmap(Room, Before);
   if (Slack > Before)
     munmap(Room + Before + Bytes, Slack - Before);
+  return Room + Before;
+}
 
-  char *Fresh = Room + Before;
+static void movePages(char *From, char *To, size_t Bytes) {
+  if (mremap(From, Bytes, Bytes, MREMAP_MAYMOVE | MREMAP_FIXED, To) ==
+      MAP_FAILED)
+    fatalSystemError("cannot move the memory of a View");
+}
+
+void pages::replace(char *Start, size_t Bytes, Allow Access,
+                    llvm::function_ref<void(char *)> Fill) {
+  char *Fresh = mapLike(Start, Bytes);
   Fill(Fresh);
   if (Access != Allow::Writing)
     protect(Fresh, Bytes, Access);
-  if (mremap(Fresh, Bytes, Bytes, MREMAP_MAYMOVE | MREMAP_FIXED, Start) ==
-      MAP_FAILED)
-    fatalSystemError("cannot move the memory of a View");
+  movePages(Fresh, Start, Bytes);
+}
+
+char *pages::hide(char *Start, size_t Bytes) {
+  char *Hidden = mapLike(Start - PageBytes, Bytes + 2 * PageBytes) + PageBytes;
+  // First, or another thread could find the old addresses open and empty.
+  protect(Start, Bytes, Allow::Nothing);
+  const bool HasMoved = mremap(Start, Bytes, Bytes,
+                               MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP,
+                               Hidden) != MAP_FAILED;
+  protect(HasMoved ? Hidden : Start, Bytes, Allow::Writing);
+  // After a failure the new addresses may be another thread's already.
+  return HasMoved ? Hidden : nullptr;
+}
+
+void pages::reveal(char *Hidden, char *Start, size_t Bytes) {
+  movePages(Hidden, Start, Bytes);
+  munmap(Hidden - PageBytes, PageBytes);
+  munmap(Hidden + Bytes, PageBytes);
 }

@@ -28,6 +28,12 @@ void discard(char *Start, size_t Bytes, Allow Access);
 void replace(char *Start, size_t Bytes, Allow Access,
              llvm::function_ref<void(char *)> Fill);
 
+/// Moves open pages to new addresses, with an open page on each side, and
+/// closes the old ones. Returns the new start, or null with all as it was.
+char *hide(char *Start, size_t Bytes);
+/// Moves them back in one step.
+void reveal(char *Hidden, char *Start, size_t Bytes);
+
 } // namespace kokkos_clang::pages
 
 #endif

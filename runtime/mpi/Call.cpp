@@ -48,7 +48,7 @@ std::pair<int64_t, int64_t> Call::itemsOf(Shape Used) const {
 
 void Call::addBytes(Word Start, size_t Bytes, bool IsFilled) {
   if (const void *Address = pointerIn<void>(Start);
-      Bytes > 0 && Arena::contains(Address) && Runtime::get().mayOffload())
+      Bytes > 0 && Arena::contains(Address) && Runtime::get().mayGuard())
     Own.Buffers.push_back({Address, Bytes, IsFilled, /*IsMessage=*/true});
 }
 

@@ -19,9 +19,9 @@ bool kokkos_clang::isWorthCoalescing(const Group &Stages,
   constexpr unsigned MinBytes = 40;
   constexpr unsigned MaxBytes = 160;
   const unsigned Granules = Found.cellBytes() / Found.Granule;
-  return Stages.Allowed.Coalescing && Stages.IsFixed &&
-         !Stages.isScan(Stages.Members.size() - 1) && Found.Granule >= 4 &&
-         Granules <= WarpSize &&
+  return Stages.Allowed.Coalescing && !Stages.Allowed.OnPool &&
+         Stages.IsFixed && !Stages.isScan(Stages.Members.size() - 1) &&
+         Found.Granule >= 4 && Granules <= WarpSize &&
          popcount(Found.Stored) * Found.Granule >= MinBytes &&
          Found.cellBytes() <= MaxBytes &&
          isUInt<31>(Found.Hull.size() / Found.Granule) &&
@@ -198,7 +198,7 @@ bool Router::routeToCells() {
 
 bool Router::isWorthGathering() const {
   const Touch &First = Stages.Touches[Found.Touches.front()];
-  constexpr size_t MaxBytes = 16 << 10;
+  const size_t MaxBytes = Stages.Allowed.OnPool ? 256 << 10 : 16 << 10;
   constexpr std::uint64_t MinIterations = 4096;
   constexpr std::uint64_t AdditionsPerBin = 8;
   return Stages.Allowed.Bins && First.Form >= Access::AddsInt &&

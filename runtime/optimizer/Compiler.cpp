@@ -25,11 +25,11 @@ static std::string identifyLibrary() {
                  sys::toTimeT(Library.getLastModificationTime()));
 }
 
-Compiler::Compiler(const Settings &Chosen, Device &Gpu)
-    : Chosen(Chosen), Gpu(Gpu), Cache(Chosen.CachePath),
+Compiler::Compiler(const Settings &Chosen, ImageLoader &Machine)
+    : Chosen(Chosen), Machine(Machine), Cache(Chosen.CachePath),
       Identity(identifyLibrary()) {
   if (!Identity.empty())
-    Identity += Gpu.model();
+    Identity += Machine.model();
 }
 
 void Compiler::unlessStopped(function_ref<void()> Step) {
@@ -45,7 +45,7 @@ void Compiler::unlessStopped(function_ref<void()> Step) {
 }
 
 void Compiler::compile(Version &Asked) {
-  const bool ForGpu = Chosen.Wanted != Target::Sim;
+  const bool ForGpu = Machine.takes() == CodeKind::Ptx;
   const std::string Name = nameOf(Asked);
   // PTX is kept too, so that each run of a short program gets further.
   std::string Code = Cache.read(Name + ".ptx");
@@ -53,7 +53,7 @@ void Compiler::compile(Version &Asked) {
     if (auto Compile =
             expectedToOptional(loadFromJit<decltype(kokkosClangCompileVersion)>(
                 "kokkosClangCompileVersion")))
-      (*Compile)(Asked.Wanted, ForGpu, Code);
+      (*Compile)(Asked.Wanted, Machine.takes(), Code);
     if (ForGpu && !Code.empty())
       unlessStopped([&] { Cache.write(Name + ".ptx", Code); });
   }
@@ -61,7 +61,7 @@ void Compiler::compile(Version &Asked) {
   // run.
   if (!Code.empty() && !(ForGpu && IsExiting))
     unlessStopped([&] {
-      Asked.Image = Gpu.assemble(Code, Asked.Entry);
+      Asked.Image = Machine.assemble(Code, Asked.Entry);
       if (!Asked.Image.empty())
         Cache.write(Name, Asked.Image);
     });
@@ -69,9 +69,10 @@ void Compiler::compile(Version &Asked) {
 }
 
 void Compiler::work() {
-  // On Linux this is the thread's priority alone.
-  constexpr int Niceness = 10;
-  setpriority(PRIO_PROCESS, 0, Niceness);
+  // On Linux this is the thread's priority alone. The pool leaves no processor
+  // idle, so there a lower one would only put off the gain.
+  if (constexpr int Niceness = 10; Machine.takes() != CodeKind::PoolObject)
+    setpriority(PRIO_PROCESS, 0, Niceness);
   std::unique_lock Held(Mutex);
   while (!Queue.empty() && !IsStopped) {
     const std::shared_ptr<Version> Next = std::move(Queue.front());

@@ -15,11 +15,11 @@ namespace kokkos_clang {
 /// Gets versions their images: from the cache, or from threads of its own.
 class Compiler {
 public:
-  Compiler(const Settings &Chosen, Device &Gpu);
+  Compiler(const Settings &Chosen, ImageLoader &Machine);
 
   /// Sooner or later, \p Asked is compiled. Its image is empty if that failed.
   void ask(const std::shared_ptr<Version> &Asked);
-  /// For an exit. After this no thread calls the device or writes a file.
+  /// For an exit. After this no thread calls the machine or writes a file.
   void stop();
 
 private:
@@ -32,9 +32,9 @@ private:
   void unlessStopped(llvm::function_ref<void()> Step);
 
   const Settings &Chosen;
-  Device &Gpu;
+  ImageLoader &Machine;
   DiskCache Cache;
-  /// Of the optimiser's library and the device. Empty if there is no library.
+  /// Of the optimiser's library and the machine. Empty if there is no library.
   std::string Identity;
 
   std::mutex Mutex;

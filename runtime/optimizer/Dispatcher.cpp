@@ -84,7 +84,7 @@ void Dispatcher::launchVersion(const Item &Next, Steps Members,
   SmallVector<char, 1024> Values;
   for (const auto [Place, Target, IsSpare] : Next.Pointers) {
     const Allocation &Owner = Window[Place].ownerOf(Target);
-    const char *Pointer = (IsSpare ? Owner.Spare : Owner.DeviceData) +
+    const char *Pointer = (IsSpare ? Owner.Spare : Owner.storage()) +
                           (Window[Place].pointerOf(Target) - Owner.Data);
     append_range(Values, ArrayRef(reinterpret_cast<const char *>(&Pointer),
                                   sizeof(Pointer)));
@@ -99,8 +99,7 @@ void Dispatcher::launchVersion(const Item &Next, Steps Members,
     BoundLaunch *Bound = Each->Bound;
     if (!Bound)
       continue;
-    Kernels.bindContext(*Bound);
-    Kernels.bindValues(*Bound);
+    Kernels.bind(*Bound);
     if (Bound->traits().ThePattern != Pattern::For)
       Parameters = &Bound->Laid.Parameters;
     Values.resize(alignTo(Values.size(), ArgumentAlignment));

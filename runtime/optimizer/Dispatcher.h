@@ -1,8 +1,10 @@
 #ifndef KOKKOS_CLANG_RUNTIME_OPTIMIZER_DISPATCHER_H
 #define KOKKOS_CLANG_RUNTIME_OPTIMIZER_DISPATCHER_H
 
+#include "runtime/memory/Coherence.h"
 #include "runtime/optimizer/Schedule.h"
-#include "runtime/schedule/Launcher.h"
+#include "runtime/schedule/Executor.h"
+#include "runtime/schedule/KernelState.h"
 
 namespace kokkos_clang {
 
@@ -10,10 +12,10 @@ namespace kokkos_clang {
 /// gives the same bits with them as without.
 class Dispatcher {
 public:
-  Dispatcher(const Settings &Chosen, Launcher &Kernels, Coherence &Mover,
+  Dispatcher(const Settings &Chosen, Executor &Kernels, Coherence &Mover,
              Streams &Queue, Profile &Counts)
       : Chosen(Chosen), Kernels(Kernels), Mover(Mover), Queue(Queue),
-        Counts(Counts), Known(Chosen, Queue) {}
+        Counts(Counts), Known(Chosen, Kernels) {}
 
   void run(llvm::ArrayRef<Step> Window);
   Versions &versions() { return Known; }
@@ -33,7 +35,7 @@ private:
   void countApart(const Item &Next, Steps Members, bool IsOptimized);
 
   const Settings &Chosen;
-  Launcher &Kernels;
+  Executor &Kernels;
   Coherence &Mover;
   Streams &Queue;
   Profile &Counts;

@@ -125,7 +125,8 @@ Obstacle Follower::follow(unsigned Stage) {
   Costs.push_back((Bound ? Bound->Planned->Instructions : 1) + Recomputing);
   // About what a GPU does in the time that it takes to store and load a few
   // numbers, or to start a small kernel.
-  constexpr double MaxExtra = 256;
+  // The pool does better to keep the values in its cache.
+  const double MaxExtra = Stages.Allowed.OnPool ? 0 : 256;
   return (Extra += Recomputing) > MaxExtra ? Obstacle::Costly : Obstacle::None;
 }
 
@@ -137,7 +138,8 @@ static Allocation &ownerOf(const Group &Stages, const FoundArea &Found) {
 static bool moveToOtherStorage(const Group &Stages, const Routing &Routed,
                                FoundArea &Found) {
   const Allocation &Owner = ownerOf(Stages, Found);
-  if (!Stages.IsFixed || Stages.isScan(Stages.Members.size() - 1) ||
+  if (!Stages.IsFixed || Stages.Allowed.OnPool ||
+      Stages.isScan(Stages.Members.size() - 1) ||
       any_of(Routed.Areas, [&](const FoundArea &Other) {
         return &Other != &Found && Other.Kind != Area::ReadOnly &&
                &ownerOf(Stages, Other) == &Owner;

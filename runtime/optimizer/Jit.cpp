@@ -33,11 +33,18 @@ private:
 
 } // namespace
 
+/// That is not safe while another thread looks one up.
+static void registerTargets() {
+  static std::once_flag IsRegistered;
+  std::call_once(IsRegistered, [] {
+    createPtxMachine();
+    InitializeNativeTarget();
+    InitializeNativeTargetAsmPrinter();
+  });
+}
+
 Error SimCompiler::start(ArrayRef<Primitive> Primitives) {
-  // Registering targets is not safe in two threads at once.
-  createPtxMachine();
-  InitializeNativeTarget();
-  InitializeNativeTargetAsmPrinter();
+  registerTargets();
   Expected<JITTargetMachineBuilder> Host =
       JITTargetMachineBuilder::detectHost();
   if (!Host)
@@ -99,9 +106,10 @@ SimEntry *kokkosClangCompileForSim(const Kernel &Code,
   return nullptr;
 }
 
-void kokkosClangCompileVersion(const Recipe &Wanted, bool ForGpu,
+void kokkosClangCompileVersion(const Recipe &Wanted, CodeKind Kind,
                                std::string &Code) {
-  Code = compileVersion(Wanted, ForGpu);
+  registerTargets();
+  Code = compileVersion(Wanted, Kind);
 }
 
 /// The process may exit while another thread is compiling, so this library's
@@ -116,12 +124,14 @@ Kernel *kokkosClangFinish(const Kernel &Unfinished,
                           ArrayRef<const void *> Callees,
                           const LinkUnit *(*FindExport)(const void *),
                           bool ForGpu) {
+  registerTargets();
   const auto *Linked =
       new LinkedKernel(linkKernel(Unfinished, Callees, FindExport, ForGpu));
   const KernelIR &IR = Linked->Compiled;
   return new Kernel{.State = nullptr,
                     .Traits = &IR.Traits,
                     .Unfinished = nullptr,
+                    .OnPool = nullptr,
                     .Name = Unfinished.Name,
                     .Location = Unfinished.Location,
                     .Detail = IR.Detail,

@@ -44,8 +44,8 @@ kokkosClangCompileForSim(const kokkos_clang::Kernel &Code,
 
 /// See llvm/fusion/Version.h. Any thread may call this, at any time.
 extern "C" __attribute__((visibility("default"))) void
-kokkosClangCompileVersion(const kokkos_clang::Recipe &Wanted, bool ForGpu,
-                          std::string &Code);
+kokkosClangCompileVersion(const kokkos_clang::Recipe &Wanted,
+                          kokkos_clang::CodeKind Kind, std::string &Code);
 
 /// Links a kernel with what it calls, and compiles it; see llvm/Link.h. The
 /// result is never freed.

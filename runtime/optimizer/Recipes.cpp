@@ -196,7 +196,6 @@ void RecipeWriter::chooseShape() {
   constexpr uint64_t FewIterations = 1 << 15;
   constexpr double ManyInstructions = 1000;
   if (Made.Traits.HasBins) {
-    Shape.SharedBytes = Made.binBytesBefore(Made.Areas.size());
     constexpr uint64_t MaxBlocks = 4096;
     const uint64_t PerBlock =
         std::max<uint64_t>(Shape.SharedBytes / 4, 4 * BlockSize);
@@ -229,14 +228,22 @@ Recipe RecipeWriter::write() {
   if (Model && Stages.Over.Iterations > Model->Laid.Parameters.Iterations) {
     Launch Whole = Model->Call;
     Whole.Bounds = Stages.Over.Bounds;
-    layOut(Whole, *Model->Planned, 0, Into.Laid);
+    if (Stages.Allowed.OnPool)
+      layOutForPool(Whole, *Model->Planned, Into.Laid);
+    else
+      layOut(Whole, *Model->Planned, 0, Into.Laid);
   }
   for (unsigned Number = 0; Number < Stages.Members.size(); ++Number)
     addStage(Number);
   for (const FoundArea &Found : Routed.Areas)
     addArea(Found);
   placeArguments();
-  chooseShape();
+  if (Made.Traits.HasBins)
+    Into.Laid.Shape.SharedBytes = Made.binBytesBefore(Made.Areas.size());
+  if (Stages.Allowed.OnPool)
+    Made.Threads = Into.Laid.Shape.Threads;
+  else
+    chooseShape();
   if (Stages.IsFixed)
     fixBox(Made, Stages.Over, Into.Laid.Parameters);
   return std::move(Made);

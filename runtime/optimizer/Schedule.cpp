@@ -163,6 +163,10 @@ bool Scheduler::emitExchange(unsigned Place) {
 
 void Scheduler::emitTransfers(Places &All) {
   for (const unsigned Place : std::exchange(All, {})) {
+    if (Allowed.OnPool) {
+      Made.push_back({{Place}});
+      continue;
+    }
     if (emitExchange(Place))
       continue;
     // A kernel of our own keeps the launches around it in one graph.

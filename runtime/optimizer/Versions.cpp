@@ -41,7 +41,7 @@ void Versions::ask(const std::shared_ptr<Version> &Wanted) {
   if (Wanted->Charged)
     ++Wanted->Charged->VersionCount;
   if (!Background)
-    Background.emplace(Chosen, Queue.device());
+    Background.emplace(Chosen, Kernels.images());
   Background->ask(Wanted);
 }
 
@@ -50,7 +50,7 @@ void Versions::prepare(const std::shared_ptr<Version> &Wanted) {
     ask(Wanted);
   if (Wanted->Progress == Version::Compiled) {
     if (!Wanted->Image.empty())
-      Wanted->Loaded = Queue.device().loadImage(Wanted->Image, Wanted->Entry);
+      Wanted->Loaded = Kernels.images().loadImage(Wanted->Image, Wanted->Entry);
     Wanted->Progress = Version::Settled;
     Wanted->Wanted = {};
     std::string().swap(Wanted->Image);

@@ -2,7 +2,7 @@
 #define KOKKOS_CLANG_RUNTIME_OPTIMIZER_VERSIONS_H
 
 #include "runtime/optimizer/Compiler.h"
-#include "runtime/schedule/Streams.h"
+#include "runtime/schedule/Executor.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -11,8 +11,8 @@ namespace kokkos_clang {
 /// All the versions of a process, by recipe.
 class Versions {
 public:
-  Versions(const Settings &Chosen, Streams &Queue)
-      : Chosen(Chosen), Queue(Queue) {}
+  Versions(const Settings &Chosen, Executor &Kernels)
+      : Chosen(Chosen), Kernels(Kernels) {}
 
   std::shared_ptr<Version> find(Recipe Wanted, KernelState *Charged,
                                 llvm::StringRef Title);
@@ -33,7 +33,7 @@ private:
   void ask(const std::shared_ptr<Version> &Wanted);
 
   const Settings &Chosen;
-  Streams &Queue;
+  Executor &Kernels;
   llvm::StringMap<std::shared_ptr<Version>> ByKey;
   llvm::SmallVector<std::shared_ptr<Version>> Postponed;
   size_t AskedCount = 0;

@@ -95,8 +95,7 @@ private:
 
 } // namespace
 
-/// The top of the CPU's reduction tree: see docs/reductions.md.
-static uint64_t chunkCount(uint64_t Units, uint64_t ValueBytes) {
+uint64_t pool::countChunks(uint64_t Units, uint64_t ValueBytes) {
   const uint64_t ForWork = std::clamp<uint64_t>(Units / 1024, 64, 1024);
   const uint64_t ForMemory =
       std::max<uint64_t>((1 << 20) / std::max<uint64_t>(ValueBytes, 1), 16);
@@ -108,7 +107,7 @@ static void reduce(const Launch &Call, const Units &All) {
   const uint64_t Members = std::max(Call.TeamSize, 1);
   const uint64_t Chunks =
       Call.Threads <= 1 ? 1
-                        : chunkCount(All.count(), Call.ValueBytes * Members);
+                        : countChunks(All.count(), Call.ValueBytes * Members);
   Partials Values(Chunks * Members, Call.ValueBytes);
   spread(
       Call, Chunks, 1, [&](uint64_t First, uint64_t End, const Seat *Member) {
@@ -129,7 +128,7 @@ static void reduce(const Launch &Call, const Units &All) {
 static void scan(const Launch &Call, const Units &All) {
   const HostCode &Code = *Call.Host;
   const uint64_t Chunks =
-      Call.Threads <= 1 ? 1 : chunkCount(All.count(), Call.ValueBytes);
+      Call.Threads <= 1 ? 1 : countChunks(All.count(), Call.ValueBytes);
   // Each chunk's total, and then what comes before each.
   Partials Values(2 * Chunks, Call.ValueBytes);
   auto RunChunks = [&](bool IsFinal) {
@@ -190,6 +189,8 @@ void pool::copy(char *To, const char *From, size_t Bytes) {
     std::memmove(To + First, From + First, End - First);
   });
 }
+
+int pool::threadCount() { return omp_get_max_threads(); }
 
 void pool::checkOpenMP() {
   auto LibraryOf = [](const char *Symbol) {

@@ -18,8 +18,14 @@ inline thread_local const Launch *Running [[gnu::tls_model("initial-exec")]] =
 /// The scratch that stock Kokkos would give a team, for both levels together.
 std::size_t scratchBytes(const Launch &Call);
 
+/// The top of the CPU's reduction trees: see docs/reductions.md.
+std::uint64_t countChunks(std::uint64_t Units, std::uint64_t ValueBytes);
+
 void zero(char *To, std::size_t Bytes);
 void copy(char *To, const char *From, std::size_t Bytes);
+
+/// What OpenMP would give a region of this thread's.
+int threadCount();
 
 /// Ends the program if two OpenMP runtimes would share its threads.
 void checkOpenMP();

@@ -33,17 +33,26 @@ size_t pool::scratchBytes(const Launch &Call) {
 
 namespace {
 
+struct Buffer {
+  char *reserve(size_t Bytes) {
+    if (const size_t Wanted = Bytes / sizeof(CacheLine) + 1; Lines < Wanted)
+      Memory = std::make_unique_for_overwrite<CacheLine[]>(Lines = Wanted);
+    return Memory[0].Bytes;
+  }
+
+  std::unique_ptr<CacheLine[]> Memory;
+  size_t Lines = 0;
+};
+
+thread_local Buffer Spare;
+
 /// What the members of one team share. Its memory is kept for the thread's next
 /// team.
 class TeamMemory {
 public:
   explicit TeamMemory(const Launch &Call)
-      : Bytes(scratchBytes(Call)), Own(std::move(Spare)) {
-    Spare = {};
-    const size_t Lines =
-        (2 * Bytes + Call.TeamSize * sizeof(void *)) / sizeof(CacheLine) + 1;
-    if (Own.Lines < Lines)
-      Own = {std::make_unique_for_overwrite<CacheLine[]>(Lines), Lines};
+      : Bytes(scratchBytes(Call)), Own(std::exchange(Spare, {})) {
+    Own.reserve(2 * Bytes + Call.TeamSize * sizeof(void *));
   }
   TeamMemory(const TeamMemory &) = delete;
   ~TeamMemory() { Spare = std::move(Own); }
@@ -58,12 +67,6 @@ public:
   }
 
 private:
-  struct Buffer {
-    std::unique_ptr<CacheLine[]> Memory;
-    size_t Lines;
-  };
-  static inline thread_local Buffer Spare;
-
   size_t Bytes;
   Buffer Own;
 };
@@ -77,6 +80,8 @@ struct FiberSeat : Seat {
 };
 
 } // namespace
+
+char *pool::threadScratch(size_t Bytes) { return Spare.reserve(Bytes); }
 
 static void runOnFibers(const Launch &Call, const TeamMemory &Memory,
                         uint64_t First, uint64_t End, Stretch Work) {

@@ -19,6 +19,9 @@ inline std::uint64_t shareStart(std::uint64_t Total, std::uint64_t Part,
   return Total / Parts * Part + std::min(Part, Total % Parts);
 }
 
+/// Memory of this thread's own, which is good until its next call.
+char *threadScratch(std::size_t Bytes);
+
 /// Runs one stretch. The seat is null unless the call has teams.
 using Stretch = llvm::function_ref<void(std::uint64_t First, std::uint64_t End,
                                         const Seat *)>;

@@ -34,7 +34,7 @@ struct BoundLaunch {
   Region ResultView;
   /// Where it goes otherwise.
   ResultSlot *Slot = nullptr;
-  /// The host waits for it before the call returns.
+  /// The host waits for it, or its result, before the call returns.
   bool IsAwaited = false;
   Stream On = 0;
   /// It has room in that stream's workspace, and so cannot change streams.

@@ -5,8 +5,8 @@
 #include "runtime/memory/Arena.h"
 #include "runtime/memory/Coherence.h"
 #include "runtime/schedule/Batch.h"
+#include "runtime/schedule/Executor.h"
 #include "runtime/schedule/KernelState.h"
-#include "runtime/schedule/Step.h"
 
 #include <deque>
 
@@ -14,7 +14,7 @@ namespace kokkos_clang {
 
 /// Puts resolved calls on the device: moves their data, and enqueues them
 /// behind what they depend on.
-class Launcher final : public DeviceListener {
+class Launcher final : public Executor, public DeviceListener {
 public:
   Launcher(const Settings &Chosen, Arena &Views, Coherence &Mover,
            Streams &Queue, Profile &Counts)
@@ -31,20 +31,17 @@ public:
   /// having overflowed its stack.
   bool launch(BoundLaunch &Bound);
 
-  // These gather launches until they are submitted.
-
-  /// Enqueues \p Work as it was written.
-  void enqueue(const Step &Work);
-  /// Picks the stream for \p Group, which will run as one, and makes that wait
-  /// for what it depends on.
-  Stream announce(llvm::ArrayRef<const Step *> Group);
-  /// Puts in the arguments and the Grid what is not the program's.
-  void bindContext(BoundLaunch &Bound, size_t Translations = 0);
-  void bindValues(BoundLaunch &Bound);
+  void enqueue(const Step &Work) override;
+  Stream announce(llvm::ArrayRef<const Step *> Group) override;
+  void bind(BoundLaunch &Bound) override {
+    bindContext(Bound, 0);
+    bindValues(Bound);
+  }
   /// Two launches for a reduction over teams, and otherwise one.
   void run(Stream On, void *Loaded, const Layout &Laid, const Grid &Parameters,
-           llvm::ArrayRef<char> Values, double *Seconds);
-  void submit() { Pending.submit(); }
+           llvm::ArrayRef<char> Values, double *Seconds) override;
+  void submit() override { Pending.submit(); }
+  ImageLoader &images() override { return Queue.device(); }
 
   [[noreturn]] void deviceFailed(const llvm::Twine &What) override;
   void readMailbox() override;
@@ -60,6 +57,8 @@ private:
   bool grow(Workspace &Space, size_t Bytes, Stream On);
   Stream chooseStream(llvm::ArrayRef<const Step *> Group, bool MayUpload);
   std::vector<Translation> bindPointers(BoundLaunch &Bound, char *Staged);
+  void bindContext(BoundLaunch &Bound, size_t Translations);
+  void bindValues(BoundLaunch &Bound);
   void enqueueKernel(BoundLaunch &Bound);
   void copyChanged(const BoundLaunch &Bound, bool Restores);
   std::string kernelsInFlight() const;

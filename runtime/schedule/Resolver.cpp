@@ -71,7 +71,56 @@ Reason Resolver::resolve(BoundLaunch &Bound, PlanCache &Plans) {
   if (const Reason Why = layOut(Call, Planned, Spreads, Bound.Laid);
       Why != Reason::None)
     return Why;
+  return checkOrder(Bound);
+}
 
+/// Whether the program has asked for a schedule that the pool's rows would
+/// spoil.
+static bool needsOwnSchedule(const BoundLaunch &Bound) {
+  const Launch &Call = Bound.Call;
+  const KernelTraits &Traits = Bound.traits();
+  const std::uint64_t Rows = rowCount(Bound.Laid.Parameters, Traits.Rank);
+  const std::uint64_t Threads = Call.Threads;
+  if (Call.DynamicSchedule && Threads > 1)
+    return true;
+  if (Traits.TheDomain == Domain::Team)
+    return Call.TeamSize > 1 && Call.TeamSize <= Call.Threads && Rows < Threads;
+  if (Traits.TheDomain != Domain::Box)
+    return false;
+  // By default a tile has whole rows.
+  for (int D = 0; D < Traits.Rank; ++D)
+    if (Call.Tile[D] >= Call.Bounds.Upper[D] - Call.Bounds.Lower[D])
+      return false;
+  constexpr std::int64_t FarApart = 256;
+  return Rows < Threads ||
+         any_of(
+             *Bound.Planned->Accesses,
+             [&](const PlannedAccess &Each) {
+               return std::abs(Each.Moves.Strides[Traits.Order[0]]) >= FarApart;
+             });
+}
+
+bool Resolver::resolveForPool(BoundLaunch &Bound, PlanCache &Plans) {
+  const Launch &Call = Bound.Call;
+  const Plan &Planned = *(Bound.Planned = Plans.get(Call, Bound.Values, *this));
+  if (Planned.Declined != Reason::None)
+    return false;
+  for (const Reached &Each : Planned.Targets) {
+    Allocation *Owner = Views.viewAt(Each.Pointer).Owner;
+    if ((!Owner && Arena::overlaps(Each.Touched.hull())) ||
+        Bound.Values.wereCopiedFrom(Each.Touched.Changed))
+      return false;
+    Bound.Owners.push_back(Owner);
+  }
+  if (Call.Result)
+    Bound.ResultView = Views.regionAt(Call.Result, Call.ValueBytes);
+  return layOutForPool(Call, Planned, Bound.Laid) &&
+         checkOrder(Bound) == Reason::None && !needsOwnSchedule(Bound);
+}
+
+Reason Resolver::checkOrder(const BoundLaunch &Bound) const {
+  const Launch &Call = Bound.Call;
+  const Plan &Planned = *Bound.Planned;
   if (Bound.Laid.Parameters.Iterations <= 1 || Chosen.AssumeParallel)
     return Reason::None;
   if (Call.Threads <= 1 &&

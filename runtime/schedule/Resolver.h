@@ -15,11 +15,15 @@ public:
       : Chosen(Chosen), Views(Views), Mover(Mover) {}
 
   Reason resolve(BoundLaunch &Bound, PlanCache &Plans);
+  /// Returns whether its PoolEntry can run it, and is likely to do so faster
+  /// than its closure.
+  bool resolveForPool(BoundLaunch &Bound, PlanCache &Plans);
 
 private:
   Range arrayAt(const void *Pointer) override;
   bool read(Range From, char *To) override;
   Reason findOwners(BoundLaunch &Bound);
+  Reason checkOrder(const BoundLaunch &Bound) const;
 
   const Settings &Chosen;
   Arena &Views;

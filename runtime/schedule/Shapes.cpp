@@ -1,5 +1,7 @@
 #include "runtime/schedule/Shapes.h"
 
+#include "runtime/pool/Pool.h"
+
 #include "llvm/Support/MathExtras.h"
 
 #include <algorithm>
@@ -103,4 +105,38 @@ Reason kokkos_clang::layOut(const Launch &Call, const Plan &Planned,
   else
     Into.Shape = {uint32_t(divideCeil(Iterations, BlockSize)), BlockSize};
   return Reason::None;
+}
+
+/// The top of the pool's reduction tree: see docs/reductions.md.
+static uint64_t rowsPerChunk(const Launch &Call, const Grid &Parameters) {
+  const KernelTraits &Traits = *Call.Code->Traits;
+  const uint64_t Rows =
+      std::max<uint64_t>(rowCount(Parameters, Traits.Rank), 1);
+  const uint64_t Length = divideCeil(
+      Rows, pool::countChunks(Parameters.Iterations,
+                              Call.ValueBytes * std::max(Call.TeamSize, 1)));
+  constexpr uint64_t EnoughForStrips = 256;
+  return Traits.Rank == 1 && Traits.TheDomain != Domain::Team &&
+                 Rows >= EnoughForStrips
+             ? alignTo(Length, StripLanes)
+             : Length;
+}
+
+bool kokkos_clang::layOutForPool(const Launch &Call, const Plan &Planned,
+                                 Layout &Into) {
+  const KernelTraits &Traits = *Call.Code->Traits;
+  // Its loops count in an int.
+  constexpr std::int64_t MaxIndex = INT32_MAX - 2 * StripLanes;
+  for (int D = 0; D < Traits.Rank; ++D)
+    if (Call.Bounds.Lower[D] < -(MaxIndex / 2) ||
+        Call.Bounds.Upper[D] >
+            MaxIndex + std::min<std::int64_t>(Call.Bounds.Lower[D], 0))
+      return false;
+  if (!flatten(Call, Into))
+    return false;
+  Into.Parameters.ValueBytes = Call.ValueBytes;
+  if (Traits.ThePattern != Pattern::For)
+    Into.Parameters.IterationsPerThread = rowsPerChunk(Call, Into.Parameters);
+  return Traits.TheDomain != Domain::Team ||
+         layOutTeamsForPool(Call, Planned, Into);
 }

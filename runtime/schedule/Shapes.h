@@ -32,7 +32,12 @@ struct Layout {
 Reason layOut(const Launch &Call, const Plan &Planned, std::uint64_t Spreads,
               Layout &Into);
 
-/// The part of that which is for teams.
+/// The same for a PoolEntry, whose shape is that of one team. Returns false if
+/// the host's closure must run the call.
+bool layOutForPool(const Launch &Call, const Plan &Planned, Layout &Into);
+
+// The parts of those that are for teams.
+bool layOutTeamsForPool(const Launch &Call, const Plan &Planned, Layout &Into);
 Reason layOutTeams(const Launch &Call, const Plan &Planned,
                    std::uint64_t Spreads, Layout &Into);
 

@@ -98,6 +98,8 @@ void Streams::finish(const PendingUses &Uses) {
 
 void Streams::finishAll() {
   catchUp();
+  if (!TheDevice)
+    MayBeBusy.store(false, std::memory_order_relaxed);
   // The latest work has most likely waited for the rest.
   for (Stream Each = 0; Each < StreamCount; ++Each)
     finish((Current + Each) % StreamCount);

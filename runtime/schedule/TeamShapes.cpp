@@ -123,3 +123,21 @@ Reason kokkos_clang::layOutTeams(const Launch &Call, const Plan &Planned,
       uint64_t{Shape.Blocks} * Team.TeamsPerBlock * Team.ScratchBytes[1];
   return Reason::None;
 }
+
+bool kokkos_clang::layOutTeamsForPool(const Launch &Call, const Plan &Planned,
+                                      Layout &Into) {
+  TeamLayout &Team = Into.Team;
+  // Nothing on the pool checks what a team takes.
+  if (!Planned.ScratchTaken[0] || !Planned.ScratchTaken[1] ||
+      !grantScratch(Call, Planned, Team))
+    return false;
+  Team.Members = Into.Shape.Threads = Call.TeamSize;
+  const uint64_t SharedBytes =
+      alignTo(Team.ScratchBytes[0] + divideCeil(Team.Members, WarpSize) *
+                                         Call.Code->Traits->SlotBytes,
+              64) +
+      boardBytes(Team.Members);
+  Team.SharedBytes = Into.Shape.SharedBytes = SharedBytes;
+  Into.FarScratchBytes = Team.ScratchBytes[1];
+  return isUInt<32>(SharedBytes);
+}

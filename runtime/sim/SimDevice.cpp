@@ -51,10 +51,8 @@ public:
   unsigned maxThreads(void *) override { return MaxTeamSize; }
   void launch(Stream On, const KernelLaunch &One, double *Seconds) override;
 
+  CodeKind takes() override { return CodeKind::SimBitcode; }
   std::string model() override { return "sim"; }
-  std::string assemble(const std::string &Compiled, StringRef) override {
-    return Compiled;
-  }
   void *loadImage(StringRef Image, const std::string &Entry) override {
     Kernel Code{};
     Code.Bitcode = Image;

@@ -1,0 +1,241 @@
+#include "LowerToPool.h"
+
+#include "Lockstep.h"
+#include "Simd.h"
+#include "common/Kernel.h"
+#include "llvm/Libraries.h"
+#include "llvm/LowerToDevice.h"
+#include "llvm/Math.h"
+#include "llvm/Optimizer.h"
+#include "llvm/fusion/Constants.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Transforms/Utils/LowerAtomic.h"
+
+using namespace llvm;
+using namespace kokkos_clang;
+
+bool kokkos_clang::mayRunOnPool(const KernelIR &Kernel) {
+  const KernelTraits &Traits = Kernel.Traits;
+  return !Traits.Prints && !Traits.UsesLocks && !Traits.Translates &&
+         !Traits.MayOverflow &&
+         all_of(Kernel.Roots,
+                [](const Root &Each) {
+                  return Each.TheKind == Root::Argument && !Each.IsCalled;
+                }) &&
+         !Kernel.Code->getFunction("kokkosThreadNumber");
+}
+
+std::unique_ptr<TargetMachine>
+kokkos_clang::createPoolMachine(StringRef Processor, StringRef Features) {
+  const Triple Host("x86_64-unknown-linux-gnu");
+  std::string Error;
+  TargetOptions Options;
+  // Which multiply-adds are fused was settled by fixMath.
+  Options.AllowFPOpFusion = FPOpFusion::Strict;
+  return std::unique_ptr<TargetMachine>(
+      TargetRegistry::lookupTarget(Host, Error)
+          ->createTargetMachine(Host, Processor, Features, Options, Reloc::PIC_,
+                                CodeModel::Small, CodeGenOptLevel::Aggressive));
+}
+
+/// Each member has one lane, whatever the device would give it.
+static void removeLanes(Function &Body, const KernelTraits &Traits) {
+  const std::uint32_t Team = Traits.ContextOffset + offsetof(Context, Team);
+  foldKnownBytes(Body,
+                 {{std::uint32_t(Team + offsetof(TeamLayout, LaneBits)), 4},
+                  {std::uint32_t(Team + offsetof(TeamLayout, InnerBits)), 4},
+                  {std::uint32_t(Team + offsetof(TeamLayout, Spreads)), 8}});
+}
+
+/// Such a loop must keep its order, so only neighbouring iterations of the
+/// kernel can fill a vector.
+static bool hasLoopOverFloats(Function &Body, Optimizer &Passes) {
+  const bool Has = any_of(
+      Passes.analyses().getResult<LoopAnalysis>(Body).getLoopsInPreorder(),
+      [](const Loop *L) {
+        return any_of(L->getHeader()->phis(), [](const PHINode &Each) {
+          return Each.getType()->isFloatingPointTy();
+        });
+      });
+  Passes.forgetAnalyses();
+  return Has;
+}
+
+/// Whether it compares the index along a row with a constant.
+static bool testsForEnds(const Function &Body, const KernelTraits &Traits) {
+  SmallSetVector<const Value *, 8> Derived;
+  Derived.insert(Body.getArg(FirstIndexParameter + Traits.Order[0]));
+  for (unsigned Next = 0; Next < Derived.size(); ++Next)
+    for (const User *U : Derived[Next]->users()) {
+      if (!isa<CastInst>(U) && (!isa<BinaryOperator, ICmpInst>(U) ||
+                                !isa<Constant>(U->getOperand(1))))
+        continue;
+      if (isa<ICmpInst>(U))
+        return true;
+      Derived.insert(U);
+    }
+  return false;
+}
+
+static PoolLoops chooseLoops(Function &Body, const KernelTraits &Traits,
+                             Optimizer &Passes) {
+  PoolLoops Chosen{.IsInLockstep = true};
+  if (Traits.TheDomain == Domain::Team || Traits.ThePattern == Pattern::Scan)
+    return Chosen;
+  Chosen.UsesStrips = hasLoopOverFloats(Body, Passes);
+  Chosen.PeelsEnds =
+      !Chosen.UsesStrips && Traits.HasFixedBox && testsForEnds(Body, Traits);
+  return Chosen;
+}
+
+static StringRef loopFor(const KernelTraits &Traits) {
+  if (Traits.TheDomain == Domain::Team)
+    return "kokkosPoolTeams";
+  if (Traits.ThePattern == Pattern::For)
+    return "kokkosPoolFor";
+  return Traits.ThePattern == Pattern::Scan ? "kokkosPoolScan"
+                                            : "kokkosPoolReduce";
+}
+
+static Function &createEntry(Module &Kernel, const KernelTraits &Traits) {
+  IRBuilder<> Builder(Kernel.getContext());
+  Type *Void = Builder.getVoidTy();
+  Type *Pointer = Builder.getPtrTy();
+  Function *Entry = Function::Create(
+      FunctionType::get(Void, {Pointer, Pointer, Pointer}, false),
+      GlobalValue::ExternalLinkage, EntryName, Kernel);
+  Entry->setDoesNotThrow();
+  Entry->addParamAttr(0, Attribute::NoAlias);
+  Entry->addDereferenceableParamAttr(0, sizeof(Grid) + Traits.ArgumentBytes);
+  Entry->addParamAttr(1, Attribute::NoAlias);
+  Entry->addDereferenceableParamAttr(1, sizeof(Portion));
+  Builder.SetInsertPoint(BasicBlock::Create(Kernel.getContext(), "", Entry));
+  Builder.CreateCall(
+      Kernel.getOrInsertFunction(loopFor(Traits), Void, Pointer, Pointer),
+      {Entry->getArg(0),
+       Builder.CreateConstInBoundsGEP1_64(Builder.getInt8Ty(), Entry->getArg(0),
+                                          sizeof(Grid))});
+  Builder.CreateRetVoid();
+  return *Entry;
+}
+
+static void bindPrimitives(Function &Entry) {
+  for (Instruction &I : make_early_inc_range(instructions(Entry))) {
+    const bool IsPortion = isCallOf(I, "kokkosPortion");
+    if (!IsPortion && !isCallOf(I, "kokkosSharedMemory"))
+      continue;
+    I.replaceAllUsesWith(Entry.getArg(IsPortion ? 1 : 2));
+    I.eraseFromParent();
+  }
+}
+
+/// One thread has the scratch to itself.
+static void lowerAtomicsOnScratch(Function &Entry) {
+  Entry.addParamAttr(2, Attribute::NoAlias);
+  for (Instruction &I : make_early_inc_range(instructions(Entry))) {
+    if (!isa<AtomicRMWInst, AtomicCmpXchgInst>(I) ||
+        getUnderlyingObject(I.getOperand(0), 0) != Entry.getArg(2))
+      continue;
+    if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
+      lowerAtomicRMWInst(Update);
+    else
+      lowerAtomicCmpXchgInst(cast<AtomicCmpXchgInst>(&I));
+  }
+}
+
+/// LLVM may give either zero as the least of two, and choose anew in a version.
+static void orderZeros(Module &Kernel) {
+  for (Function &F : make_early_inc_range(Kernel))
+    if (const Intrinsic::ID Id = F.getIntrinsicID();
+        Id == Intrinsic::minnum || Id == Intrinsic::maxnum)
+      F.replaceAllUsesWith(Intrinsic::getOrInsertDeclaration(
+          &Kernel,
+          Id == Intrinsic::minnum ? Intrinsic::minimumnum
+                                  : Intrinsic::maximumnum,
+          F.getReturnType()));
+}
+
+Function *kokkos_clang::lowerToPool(Module &Kernel, const KernelTraits &Traits,
+                                    Optimizer &Passes, const Recipe *Version) {
+  StripDebugInfo(Kernel);
+  orderZeros(Kernel);
+  const bool HasTeams = Traits.TheDomain == Domain::Team;
+  Function &Work = *Kernel.getFunction(RoleNames[Body]);
+  if (HasTeams)
+    removeLanes(Work, Traits);
+  if (Version)
+    Passes.simplify(Work);
+  const PoolLoops Loops =
+      Version ? chooseLoops(Work, Traits, Passes) : PoolLoops();
+
+  Function &Entry = createEntry(Kernel, Traits);
+  defineConstant(Kernel, "KokkosTraits", Traits);
+  defineConstant(Kernel, "KokkosLoops", Loops);
+  linkLibrary(Kernel, poolLibrary());
+  keepOnly(Entry);
+  if (Function *Scratch = Kernel.getFunction("kokkosSharedMemory")) {
+    Scratch->setDoesNotAccessMemory();
+    Scratch->setWillReturn();
+  }
+
+  // The function for one lane is made to run them all before it is inlined.
+  Function *OneLane = Kernel.getFunction(!HasTeams ? "kokkosStrip"
+                                         : Version ? "kokkosMember"
+                                                   : "");
+  if (OneLane)
+    OneLane->removeFnAttr(Attribute::AlwaysInline);
+  Passes.inlineMarked(Kernel);
+  auto Unfold = [&](Function &F) {
+    Passes.run("sroa,instsimplify,simplifycfg,sroa", F);
+  };
+  Unfold(Entry);
+  if (OneLane && !OneLane->use_empty()) {
+    Passes.simplify(*OneLane);
+    if (Loops.UsesStrips)
+      shareUniformLoops(*OneLane, Passes);
+    if (!runInLockstep(*OneLane, HasTeams ? Version->Threads : StripLanes,
+                       Passes))
+      return nullptr;
+    OneLane->addFnAttr(Attribute::AlwaysInline);
+    Passes.inlineMarked(Kernel);
+  }
+  Passes.removeUnused(Kernel);
+
+  bindPrimitives(Entry);
+  markIndependentLoops(Entry, Passes);
+  if (Version) {
+    Passes.run(
+        "sroa,loop(loop-rotate,loop-unroll-full),sroa,instsimplify,simplifycfg",
+        Entry);
+    foldKnownBytes(Entry, Version->Constants);
+    lowerAtomicsOnScratch(Entry);
+  }
+  // No thread of the pool waits for a lane of a vector.
+  for (Function &F : Kernel) {
+    F.setNotConvergent();
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        Call->setNotConvergent();
+  }
+  vectorize(Entry, Passes);
+  nameMathAsHost(Kernel);
+  return &Entry;
+}
+
+std::string kokkos_clang::emitObject(Module &Code, TargetMachine &Machine) {
+  SmallString<0> Bytes;
+  raw_svector_ostream Out(Bytes);
+  legacy::PassManager Passes;
+  Machine.addPassesToEmitFile(Passes, Out, nullptr,
+                              CodeGenFileType::ObjectFile);
+  Passes.run(Code);
+  return Bytes.str().str();
+}
