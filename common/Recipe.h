@@ -130,6 +130,8 @@ struct Recipe {
   KernelTraits Traits;
   /// The threads of a block; on the pool, the members of a team.
   std::uint64_t Threads = 0;
+  /// On the pool a team's own memory comes before the bins.
+  std::uint32_t BinsAt = 0;
   /// Where shared memory has room for coalescing, and how much for each warp.
   std::uint32_t CoalescingAt = 0;
   std::uint32_t CoalescingBytes = 0;
@@ -154,7 +156,7 @@ struct Recipe {
 
   /// The shared memory that the first \p Count areas take.
   std::uint32_t binBytesBefore(std::size_t Count) const {
-    std::uint32_t Bytes = 0;
+    std::uint32_t Bytes = BinsAt;
     for (std::size_t Each = 0; Each < Count; ++Each)
       if (Areas[Each].TheKind == Area::Bins)
         Bytes += (Areas[Each].Bytes + 7) / 8 * 8;
@@ -174,8 +176,8 @@ struct Recipe {
       Visit(reinterpret_cast<const char *>(Parts.data()),
             Parts.size() * sizeof(T));
     };
-    One(Traits), One(Threads), One(CoalescingAt), One(CoalescingBytes),
-        One(Bounds);
+    One(Traits), One(Threads), One(BinsAt), One(CoalescingAt),
+        One(CoalescingBytes), One(Bounds);
     Many(Alignments), Many(Areas), Many(Carried), Many(Constants);
     for (const Stage &Each : Stages) {
       One(Each.Moves), One(Each.Bounds), One(Each.ArgumentsAt);

@@ -27,7 +27,8 @@ void Runtime::startPool() {
 
 bool Runtime::keepHidden(Allocation &Owner, double Nanoseconds) {
   // Even the least launch is dearer if it cannot be deferred.
-  constexpr double Launch = 500;
+  // Tests have few.
+  const double Launch = Chosen.Optimizes == Optimize::Now ? 1e6 : 500;
   if (Mover.hideout().noteWork(Owner, Nanoseconds + Launch) && MayHide) {
     if (!std::exchange(HasGuard, true))
       startGuard(*[](const Fault &What) { return get().serveFault(What); });

@@ -25,6 +25,9 @@ static std::unique_ptr<TargetMachine> createMachine(const Recipe &Wanted,
   SubtargetFeatures Features;
   for (const auto &[Name, IsThere] : sys::getHostCPUFeatures())
     Features.AddFeature(Name, IsThere);
+  // On many processors these are slower than one access for each lane.
+  Features.AddFeature("prefer-no-gather");
+  Features.AddFeature("prefer-no-scatter");
   return createPoolMachine(sys::getHostCPUName(), Features.getString());
 }
 

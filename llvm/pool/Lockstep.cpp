@@ -14,16 +14,14 @@
 
 #include "Lockstep.h"
 
+#include "Divergence.h"
 #include "Simd.h"
 #include "llvm/Optimizer.h"
 
-#include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/PostDominators.h"
-#include "llvm/Analysis/TargetTransformInfoImpl.h"
-#include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -31,113 +29,37 @@
 using namespace llvm;
 using namespace kokkos_clang;
 
-using Blocks = SmallSetVector<BasicBlock *, 16>;
-
-static constexpr StringLiteral LaneName = "kokkosLane";
-static constexpr StringLiteral BarrierName = "kokkosBarrier";
-
 static bool isBarrier(const Instruction &I) { return isCallOf(I, BarrierName); }
 
-/// Those reached from \p Starts by way of blocks for which \p Enters holds.
-static Blocks reachable(ArrayRef<BasicBlock *> Starts,
-                        function_ref<bool(BasicBlock *)> Enters) {
-  Blocks Seen(from_range, Starts);
-  for (unsigned Next = 0; Next < Seen.size(); ++Next)
-    Seen.insert_range(make_filter_range(successors(Seen[Next]), Enters));
-  return Seen;
-}
-
-namespace {
-
-/// Has LLVM's analysis for GPUs find what differs between our lanes.
-class LaneSources final : public TargetTransformInfoImplCRTPBase<LaneSources> {
-public:
-  explicit LaneSources(const DataLayout &Layout)
-      : TargetTransformInfoImplCRTPBase(Layout) {}
-
-  bool hasBranchDivergence(const Function *) const override { return true; }
-  InstructionUniformity
-  getInstructionUniformity(const Value *V) const override {
-    const auto *I = dyn_cast<Instruction>(V);
-    return I && !I->getType()->isVoidTy() &&
-                   (isCallOf(*I, LaneName) || isa<AllocaInst>(I) ||
-                    I->isAtomic() || I->mayHaveSideEffects())
-               ? InstructionUniformity::NeverUniform
-               : InstructionUniformity::Default;
-  }
-};
-
-struct Divergence {
-  explicit Divergence(Function &F);
-
-  SmallPtrSet<const Value *, 32> Values;
-  /// Those that some lanes may reach without the others.
-  Blocks Conditional;
-};
-
-} // namespace
-
-Divergence::Divergence(Function &F) {
-  FunctionAnalysisManager Analyses;
-  Analyses.registerPass([] {
-    return TargetIRAnalysis([](const Function &Each) {
-      return TargetTransformInfo(
-          std::make_unique<LaneSources>(Each.getDataLayout()));
-    });
-  });
-  PassBuilder().registerFunctionAnalyses(Analyses);
-  UniformityInfo &Uniformity = Analyses.getResult<UniformityInfoAnalysis>(F);
-  for (const Instruction &I : instructions(F))
-    if (!I.isTerminator() && Uniformity.isDivergent(&I))
-      Values.insert(&I);
-
-  // A lane that aborts ends the program, so it keeps no other waiting.
-  PostDominatorTree PostDominators(F);
-  auto GoesOn = [](const BasicBlock *Block) {
-    return !isa<UnreachableInst>(Block->getTerminator());
-  };
-  SmallVector<DominatorTree::UpdateType> Aborts;
-  for (BasicBlock &Block : F)
-    for (BasicBlock *Next : Blocks(from_range, successors(&Block)))
-      if (!GoesOn(Next))
-        Aborts.emplace_back(DominatorTree::Delete, &Block, Next);
-  PostDominators.applyUpdates({}, Aborts);
-  for (BasicBlock &Block : F) {
-    if (!Uniformity.hasDivergentTerminator(Block))
+/// A kernel that takes its lanes as rows of so many reads along those rows, and
+/// the loop over lanes should too.
+static unsigned findRowWidth(const Function &F, unsigned Lanes) {
+  using namespace PatternMatch;
+  constexpr unsigned LeastWidth = 8;
+  for (const Instruction &I : instructions(F)) {
+    const Value *Whole = nullptr;
+    const APInt *Operand = nullptr;
+    const bool IsMask = match(&I, m_And(m_ZExtOrTruncOrSelf(m_Value(Whole)),
+                                        m_APInt(Operand))) &&
+                        Operand->isMask();
+    if (!IsMask && !match(&I, m_URem(m_ZExtOrTruncOrSelf(m_Value(Whole)),
+                                     m_APInt(Operand))))
       continue;
-    const BasicBlock *Join =
-        PostDominators.getNode(&Block)->getIDom()->getBlock();
-    auto IsBeforeJoin = [&](BasicBlock *Next) {
-      return Next != Join && GoesOn(Next);
-    };
-    Conditional.insert_range(reachable(
-        to_vector(make_filter_range(successors(&Block), IsBeforeJoin)),
-        IsBeforeJoin));
+    const std::uint64_t Width = Operand->getLimitedValue(Lanes) + IsMask;
+    if (isa<Instruction>(Whole) &&
+        isCallOf(*cast<Instruction>(Whole), LaneName) && Width >= LeastWidth &&
+        Lanes % Width == 0)
+      return Width;
   }
-}
-
-void kokkos_clang::shareUniformLoops(Function &F, Optimizer &Passes) {
-  Passes.run("loop-simplify,lcssa", F);
-  const Divergence Differs(F);
-  FunctionCallee Barrier = F.getParent()->getOrInsertFunction(
-      BarrierName, Type::getVoidTy(F.getContext()));
-  for (const Loop *L :
-       Passes.analyses().getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
-    BasicBlock *Exit = L->getUniqueExitBlock();
-    if (!Exit || Differs.Conditional.contains(L->getHeader()) ||
-        Differs.Conditional.contains(Exit))
-      continue;
-    for (BasicBlock *Block : {L->getHeader(), Exit})
-      IRBuilder<>(Block, Block->getFirstInsertionPt()).CreateCall(Barrier);
-  }
-  Passes.forgetAnalyses();
+  return Lanes;
 }
 
 namespace {
 
 class RegionBuilder {
 public:
-  RegionBuilder(Function &F, unsigned Lanes) : F(F), Lanes(Lanes), Differs(F) {}
+  RegionBuilder(Function &F, unsigned Lanes)
+      : F(F), Lanes(Lanes), RowWidth(findRowWidth(F, Lanes)), Differs(F) {}
 
   bool run();
 
@@ -160,15 +82,27 @@ private:
   bool followsFromLane(const Value *V, unsigned Depth = 0) const;
   Value *recompute(Value *V, Instruction *Before);
   void findVariables();
+  ConstantInt *numberOf(BasicBlock *Head) const;
+  void passVariables(BasicBlock *Head, const Blocks &Region, Value *Lane,
+                     IRBuilder<> &Before, IRBuilder<> &Start, IRBuilder<> &End);
+  SmallVector<BasicBlock *> copyRegion(const Blocks &Region, PHINode &Chosen,
+                                       SwitchInst &Onward);
   void buildRegion(BasicBlock *Head);
 
   Function &F;
   unsigned Lanes;
+  unsigned RowWidth;
   Divergence Differs;
   BasicBlock *Locals = nullptr;
   std::uint64_t LocalBytes = 0;
   /// The block that each region starts with, and the one that starts its loop.
   MapVector<BasicBlock *, BasicBlock *> Heads;
+  /// Those that start a turn of a loop.
+  SmallPtrSet<BasicBlock *, 4> TurnHeads;
+  /// While lanes take turns: the turn's number, and the head that each waits
+  /// at.
+  AllocaInst *Turn = nullptr;
+  AllocaInst *Waiting = nullptr;
   std::vector<Variable> Variables;
 };
 
@@ -185,14 +119,18 @@ AllocaInst *RegionBuilder::allocate(Type *T, Align Aligned, unsigned Count) {
 void RegionBuilder::findHeads() {
   SmallVector<Instruction *> Starts{&F.front().front()};
   for (Instruction &I : instructions(F))
-    if (isBarrier(I) && &I != Starts.front())
+    if ((isBarrier(I) || isCallOf(I, TurnName)) && &I != Starts.front())
       Starts.push_back(&I);
   Locals = &F.front();
   for (Instruction *Start : Starts) {
-    Heads[Start->getParent()->splitBasicBlock(Start)] =
-        BasicBlock::Create(F.getContext(), "", &F);
-    if (isBarrier(*Start))
+    BasicBlock *Head = Start->getParent()->splitBasicBlock(Start);
+    Heads[Head] = BasicBlock::Create(F.getContext(), "", &F);
+    if (isBarrier(*Start)) {
       Start->eraseFromParent();
+    } else if (isCallOf(*Start, TurnName)) {
+      TurnHeads.insert(Head);
+      Differs.Conditional.insert(Head);
+    }
   }
 }
 
@@ -285,7 +223,9 @@ void RegionBuilder::findVariables() {
         I.getParent() != Locals && !LiveAt.empty()) {
       Outliving.push_back(&I);
       Variables.push_back({I.getParent(), std::move(LiveAt),
-                           !Differs.Values.contains(&I), nullptr, nullptr});
+                           !Differs.Values.contains(&I) &&
+                               !Differs.Conditional.contains(I.getParent()),
+                           nullptr, nullptr});
     }
   for (auto [I, Each] : zip(Outliving, Variables)) {
     Each.Current = DemoteRegToStack(*I);
@@ -294,61 +234,52 @@ void RegionBuilder::findVariables() {
   }
 }
 
-void RegionBuilder::buildRegion(BasicBlock *Head) {
-  const Blocks Region =
-      reachable(Head, [&](BasicBlock *Next) { return !Heads.contains(Next); });
-  auto NewBlock = [&] { return BasicBlock::Create(F.getContext(), "", &F); };
-  BasicBlock *Header = NewBlock();
-  BasicBlock *Latch = NewBlock();
-  SmallVector<BasicBlock *> Body{Header, Latch};
-  IRBuilder<> Before(Heads[Head]);
-  IRBuilder<> Start(Header);
-  IRBuilder<> End(Latch);
-  PHINode *Lane = Start.CreatePHI(Start.getInt32Ty(), 2);
-  auto SavedAt = [&](IRBuilder<> &Builder, const Variable &Each) {
-    return Each.IsUniform
-               ? Each.Saved
-               : Builder.CreateInBoundsGEP(Each.Current->getAllocatedType(),
-                                           Each.Saved, Lane);
-  };
-  for (const Variable &Each : Variables)
-    if (Each.LiveAt.contains(Head)) {
-      // Before the first lane can save the next region's value over it.
-      IRBuilder<> &Reader = Each.IsUniform ? Before : Start;
-      Start.CreateStore(Reader.CreateLoad(Each.Current->getAllocatedType(),
-                                          SavedAt(Reader, Each)),
-                        Each.Current);
-    }
-  Before.CreateBr(Header);
+/// 0 stands for a return. A turn has a higher number than any barrier.
+ConstantInt *RegionBuilder::numberOf(BasicBlock *Head) const {
+  const size_t Place = Head ? Heads.find(Head) - Heads.begin() + 1 : 0;
+  return ConstantInt::get(Type::getInt32Ty(F.getContext()),
+                          Place +
+                              (TurnHeads.contains(Head) ? Heads.size() : 0));
+}
 
-  PHINode *Chosen = End.CreatePHI(End.getInt32Ty(), 0);
-  Value *NextLane = End.CreateAdd(Lane, End.getInt32(1), "", true, true);
-  Lane->addIncoming(End.getInt32(0), Heads[Head]);
-  Lane->addIncoming(NextLane, Latch);
-  BasicBlock *After = NewBlock();
-  End.CreateCondBr(End.CreateICmpULT(NextLane, End.getInt32(Lanes)), Header,
-                   After);
-  BasicBlock *Finished = NewBlock();
-  IRBuilder<>(Finished).CreateRetVoid();
-  SwitchInst *Onward = IRBuilder<>(After).CreateSwitch(Chosen, Finished);
+/// Its loads and stores are unconditional, so that no lane's value passes to
+/// the next.
+void RegionBuilder::passVariables(BasicBlock *Head, const Blocks &Region,
+                                  Value *Lane, IRBuilder<> &Before,
+                                  IRBuilder<> &Start, IRBuilder<> &End) {
+  for (const Variable &Each : Variables) {
+    Type *T = Each.Current->getAllocatedType();
+    auto SavedAt = [&](IRBuilder<> &Builder) {
+      return Each.IsUniform ? Each.Saved
+                            : Builder.CreateInBoundsGEP(T, Each.Saved, Lane);
+    };
+    // Before the first lane can save the next region's value over it.
+    IRBuilder<> &Reader = Each.IsUniform ? Before : Start;
+    Value *Old = PoisonValue::get(T);
+    if (Each.LiveAt.contains(Head))
+      Old = Reader.CreateLoad(T, SavedAt(Reader));
+    const bool IsDefined = Region.contains(Each.DefinedIn);
+    if (IsDefined || Each.LiveAt.contains(Head))
+      Start.CreateStore(Old, Each.Current);
+    if (IsDefined)
+      End.CreateStore(End.CreateLoad(T, Each.Current), SavedAt(End));
+  }
+}
 
-  // Null stands for a return.
-  DenseMap<BasicBlock *, BasicBlock *> Exits;
+/// Each way out of the copy gives \p Chosen the number of the next head.
+SmallVector<BasicBlock *> RegionBuilder::copyRegion(const Blocks &Region,
+                                                    PHINode &Chosen,
+                                                    SwitchInst &Onward) {
+  MapVector<BasicBlock *, BasicBlock *> Exits;
   auto ExitTo = [&](BasicBlock *Next) {
     BasicBlock *&Exit = Exits[Next];
     if (Exit)
       return Exit;
-    IRBuilder<> Builder(Body.emplace_back(Exit = NewBlock()));
-    for (const Variable &Each : Variables)
-      if (Each.LiveAt.contains(Next) && Region.contains(Each.DefinedIn))
-        Builder.CreateStore(
-            Builder.CreateLoad(Each.Current->getAllocatedType(), Each.Current),
-            SavedAt(Builder, Each));
-    Builder.CreateBr(Latch);
-    ConstantInt *Number = Builder.getInt32(Exits.size());
-    Chosen->addIncoming(Number, Exit);
+    IRBuilder<>(Exit = BasicBlock::Create(F.getContext(), "", &F))
+        .CreateBr(Chosen.getParent());
+    Chosen.addIncoming(numberOf(Next), Exit);
     if (Next)
-      Onward->addCase(Number, Heads[Next]);
+      Onward.addCase(numberOf(Next), Heads[Next]);
     return Exit;
   };
 
@@ -370,20 +301,104 @@ void RegionBuilder::buildRegion(BasicBlock *Head) {
       ReplaceInstWithInst(Last, BranchInst::Create(ExitTo(nullptr)));
   }
   remapInstructionsInBlocks(Copied, Copies);
-  Start.CreateBr(Copied.front());
-  append_range(Body, Copied);
+  return Copied;
+}
+
+/// Starts a loop that counts from 0, where \p Builder is.
+static PHINode *openLoop(IRBuilder<> &Builder) {
+  BasicBlock *Before = Builder.GetInsertBlock();
+  auto *Header =
+      BasicBlock::Create(Builder.getContext(), "", Before->getParent());
+  Builder.CreateBr(Header);
+  Builder.SetInsertPoint(Header);
+  PHINode *Counter = Builder.CreatePHI(Builder.getInt32Ty(), 2);
+  Counter->addIncoming(Builder.getInt32(0), Before);
+  return Counter;
+}
+
+static Instruction *closeLoop(IRBuilder<> &Builder, PHINode &Counter,
+                              unsigned Trips) {
+  Value *Next =
+      Builder.CreateAdd(&Counter, Builder.getInt32(1), "", true, true);
+  Counter.addIncoming(Next, Builder.GetInsertBlock());
+  auto *After =
+      BasicBlock::Create(Builder.getContext(), "", Counter.getFunction());
+  Instruction *Latch =
+      Builder.CreateCondBr(Builder.CreateICmpULT(Next, Builder.getInt32(Trips)),
+                           Counter.getParent(), After);
+  Builder.SetInsertPoint(After);
+  return Latch;
+}
+
+void RegionBuilder::buildRegion(BasicBlock *Head) {
+  const Blocks Region =
+      reachable(Head, [&](BasicBlock *Next) { return !Heads.contains(Next); });
+  const bool IsTurn = TurnHeads.contains(Head);
+  const bool MayPart = any_of(Region, [&](BasicBlock *Block) {
+    return any_of(successors(Block),
+                  [&](BasicBlock *Next) { return TurnHeads.contains(Next); });
+  });
+  auto NewBlock = [&] { return BasicBlock::Create(F.getContext(), "", &F); };
+  IRBuilder<> Builder(Heads[Head]);
+  Type *Int = Builder.getInt32Ty();
+  Value *ThisTurn = IsTurn ? Builder.CreateLoad(Builder.getInt64Ty(), Turn)
+                           : static_cast<Value *>(Builder.getInt64(-1));
+  Builder.CreateStore(Builder.CreateAdd(ThisTurn, Builder.getInt64(1)), Turn);
+  // Where the lanes go next: all to one barrier, or some to a turn.
+  AllocaInst *Highest = allocate(Int, Align(4), 1);
+  Builder.CreateStore(Builder.getInt32(0), Highest);
+  PHINode *Row = openLoop(Builder);
+  IRBuilder<> Before(Heads[Head]->getTerminator());
+  PHINode *Column = openLoop(Builder);
+  Builder.CreateAssumption(
+      Builder.CreateICmpULT(Column, Builder.getInt32(RowWidth)));
+  Value *Lane = Builder.CreateAdd(
+      Builder.CreateMul(Row, Builder.getInt32(RowWidth), "", true, true),
+      Column, "", true, true);
+  Value *Place = Builder.CreateInBoundsGEP(Int, Waiting, Lane);
+
+  IRBuilder<> Start(NewBlock());
+  IRBuilder<> End(NewBlock());
+  BasicBlock *Latch = NewBlock();
+  Builder.CreateCondBr(
+      IsTurn
+          ? Builder.CreateICmpEQ(Builder.CreateLoad(Int, Place), numberOf(Head))
+          : Builder.getTrue(),
+      Start.GetInsertBlock(), Latch);
+  PHINode *Chosen = End.CreatePHI(Int, 0);
+  passVariables(Head, Region, Lane, Before, Start, End);
+  if (MayPart)
+    End.CreateStore(Chosen, Place);
+  End.CreateStore(
+      MayPart ? End.CreateBinaryIntrinsic(Intrinsic::umax,
+                                          End.CreateLoad(Int, Highest), Chosen)
+              : Chosen,
+      Highest);
+  End.CreateBr(Latch);
+
+  Builder.SetInsertPoint(Latch);
+  Instruction *LaneLatch = closeLoop(Builder, *Column, RowWidth);
+  closeLoop(Builder, *Row, Lanes / RowWidth);
+  SwitchInst *Onward =
+      Builder.CreateSwitch(Builder.CreateLoad(Int, Highest), NewBlock());
+  IRBuilder<>(Onward->getDefaultDest()).CreateRetVoid();
+  SmallVector<BasicBlock *> Body = copyRegion(Region, *Chosen, *Onward);
+  Start.CreateBr(Body.front());
+  append_values(Body, Column->getParent(), Start.GetInsertBlock(),
+                End.GetInsertBlock());
 
   SmallVector<Instruction *> Accesses;
   for (BasicBlock *Block : Body)
     for (Instruction &I : make_early_inc_range(*Block)) {
-      if (isCallOf(I, LaneName)) {
-        I.replaceAllUsesWith(Lane);
+      if (isCallOf(I, LaneName) || isCallOf(I, TurnName)) {
+        I.replaceAllUsesWith(isCallOf(I, LaneName) ? Lane : ThisTurn);
         I.eraseFromParent();
-      } else if (isa<LoadInst, StoreInst>(I)) {
+      } else if (isa<LoadInst, StoreInst, AssumeInst>(I) &&
+                 getLoadStorePointerOperand(&I) != Highest) {
         Accesses.push_back(&I);
       }
     }
-  markLaneLoop(*Latch->getTerminator(), Accesses);
+  markLaneLoop(*LaneLatch, Accesses);
 }
 
 bool RegionBuilder::run() {
@@ -393,6 +408,8 @@ bool RegionBuilder::run() {
   findHeads();
   spreadLocals();
   findVariables();
+  Turn = allocate(Type::getInt64Ty(F.getContext()), Align(8), 1);
+  Waiting = allocate(Type::getInt32Ty(F.getContext()), Align(4), Lanes);
   // They are on the stack of one of OpenMP's threads.
   if (constexpr std::uint64_t MaxLocalBytes = 256 << 10;
       LocalBytes > MaxLocalBytes)
@@ -416,6 +433,6 @@ bool kokkos_clang::runInLockstep(Function &F, unsigned Lanes,
     return true;
   }
   // What leaves a loop that lanes end at different turns then has a name.
-  Passes.run("simplifycfg,loop-simplify,lcssa", F);
+  Passes.run("loop-simplify,lcssa", F);
   return RegionBuilder(F, Lanes).run();
 }

@@ -1,5 +1,8 @@
 #include "LowerToPool.h"
 
+#include "Divergence.h"
+#include "Interchange.h"
+#include "LaneLoops.h"
 #include "Lockstep.h"
 #include "Simd.h"
 #include "common/Kernel.h"
@@ -11,6 +14,7 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
@@ -55,15 +59,23 @@ static void removeLanes(Function &Body, const KernelTraits &Traits) {
                   {std::uint32_t(Team + offsetof(TeamLayout, Spreads)), 8}});
 }
 
-/// Such a loop must keep its order, so only neighbouring iterations of the
-/// kernel can fill a vector.
+/// Whether a loop passes a floating-point result from each turn to the next. It
+/// must keep its order, so only neighbouring iterations of the kernel can fill
+/// a vector.
 static bool hasLoopOverFloats(Function &Body, Optimizer &Passes) {
+  auto &Evolution = Passes.analyses().getResult<ScalarEvolutionAnalysis>(Body);
   const bool Has = any_of(
       Passes.analyses().getResult<LoopAnalysis>(Body).getLoopsInPreorder(),
-      [](const Loop *L) {
-        return any_of(L->getHeader()->phis(), [](const PHINode &Each) {
-          return Each.getType()->isFloatingPointTy();
-        });
+      [&](const Loop *L) {
+        // A cell holds any type as an integer.
+        return any_of(L->getHeader()->phis(),
+                      [&](PHINode &Each) {
+                        return !Evolution.isSCEVable(Each.getType()) ||
+                               !isa<SCEVAddRecExpr>(Evolution.getSCEV(&Each));
+                      }) &&
+               any_of(L->blocks(), [](const BasicBlock *Block) {
+                 return any_of(*Block, IsaPred<FPMathOperator>);
+               });
       });
   Passes.forgetAnalyses();
   return Has;
@@ -113,10 +125,14 @@ static Function &createEntry(Module &Kernel, const KernelTraits &Traits) {
       FunctionType::get(Void, {Pointer, Pointer, Pointer}, false),
       GlobalValue::ExternalLinkage, EntryName, Kernel);
   Entry->setDoesNotThrow();
-  Entry->addParamAttr(0, Attribute::NoAlias);
-  Entry->addDereferenceableParamAttr(0, sizeof(Grid) + Traits.ArgumentBytes);
-  Entry->addParamAttr(1, Attribute::NoAlias);
-  Entry->addDereferenceableParamAttr(1, sizeof(Portion));
+  auto Describe = [&](unsigned Parameter, size_t Bytes, size_t Alignment) {
+    Entry->addParamAttrs(Parameter, AttrBuilder(Kernel.getContext())
+                                        .addAttribute(Attribute::NoAlias)
+                                        .addDereferenceableAttr(Bytes)
+                                        .addAlignmentAttr(Alignment));
+  };
+  Describe(0, sizeof(Grid) + Traits.ArgumentBytes, alignof(Grid));
+  Describe(1, sizeof(Portion), alignof(Portion));
   Builder.SetInsertPoint(BasicBlock::Create(Kernel.getContext(), "", Entry));
   Builder.CreateCall(
       Kernel.getOrInsertFunction(loopFor(Traits), Void, Pointer, Pointer),
@@ -193,16 +209,19 @@ Function *kokkos_clang::lowerToPool(Module &Kernel, const KernelTraits &Traits,
   if (OneLane)
     OneLane->removeFnAttr(Attribute::AlwaysInline);
   Passes.inlineMarked(Kernel);
-  auto Unfold = [&](Function &F) {
-    Passes.run("sroa,instsimplify,simplifycfg,sroa", F);
-  };
-  Unfold(Entry);
+  // The library passes the kernel's functions about, so only now are they
+  // called directly.
+  Passes.run("sroa,instsimplify,simplifycfg,sroa", Entry);
+  Passes.inlineMarked(Kernel);
   if (OneLane && !OneLane->use_empty()) {
+    const unsigned Lanes = HasTeams ? Version->Threads : StripLanes;
+    for (Instruction &I : instructions(*OneLane))
+      if (isCallOf(I, LaneName))
+        cast<CallInst>(I).addRangeRetAttr({APInt(32, 0), APInt(32, Lanes)});
     Passes.simplify(*OneLane);
-    if (Loops.UsesStrips)
-      shareUniformLoops(*OneLane, Passes);
-    if (!runInLockstep(*OneLane, HasTeams ? Version->Threads : StripLanes,
-                       Passes))
+    if (Loops.UsesStrips || (HasTeams && Lanes > 1))
+      interchangeLoops(*OneLane, Passes);
+    if (!runInLockstep(*OneLane, Lanes, Passes))
       return nullptr;
     OneLane->addFnAttr(Attribute::AlwaysInline);
     Passes.inlineMarked(Kernel);
@@ -225,7 +244,20 @@ Function *kokkos_clang::lowerToPool(Module &Kernel, const KernelTraits &Traits,
       if (auto *Call = dyn_cast<CallBase>(&I))
         Call->setNotConvergent();
   }
+  if (Version && HasTeams) {
+    Passes.simplify(Entry);
+    unrollIndexLoops(Entry, Passes);
+    straightenLaneLoops(Entry, Passes);
+  }
+  if (getenv("KC_DUMP"))
+    Entry.print(errs());
   vectorize(Entry, Passes);
+  if (getenv("KC_DUMP"))
+    Entry.print(errs());
+  if (Traits.ThePattern == Pattern::Scan) {
+    storeWithoutBranches(Entry);
+    Passes.run("simplifycfg", Entry);
+  }
   nameMathAsHost(Kernel);
   return &Entry;
 }

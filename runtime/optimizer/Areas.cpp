@@ -199,15 +199,17 @@ bool Router::routeToCells() {
 bool Router::isWorthGathering() const {
   const Touch &First = Stages.Touches[Found.Touches.front()];
   const size_t MaxBytes = Stages.Allowed.OnPool ? 256 << 10 : 16 << 10;
-  constexpr std::uint64_t MinIterations = 4096;
-  constexpr std::uint64_t AdditionsPerBin = 8;
+  const std::uint64_t MinIterations = Stages.Allowed.OnPool ? 256 : 4096;
+  const std::uint64_t AdditionsPerBin = Stages.Allowed.OnPool ? 2 : 8;
+  const bool HasTeams = Stages.Over.Traits.TheDomain == Domain::Team;
   return Stages.Allowed.Bins && First.Form >= Access::AddsInt &&
-         Stages.Over.Traits.TheDomain != Domain::Team &&
+         (!HasTeams || Stages.Allowed.OnPool) &&
          all_of(touches(),
                 [&](const Touch &Each) { return Each.Form == First.Form; }) &&
          Found.Hull.size() <= MaxBytes &&
          (Found.Hull.Begin | Found.Hull.End) % First.Bytes == 0 &&
-         Stages.Over.Iterations >=
+         Stages.Over.Iterations *
+                 (HasTeams ? Stages.model()->Call.TeamSize : 1) >=
              std::max(MinIterations,
                       Found.Hull.size() / First.Bytes * AdditionsPerBin);
 }

@@ -238,8 +238,11 @@ Recipe RecipeWriter::write() {
   for (const FoundArea &Found : Routed.Areas)
     addArea(Found);
   placeArguments();
-  if (Made.Traits.HasBins)
+  if (Made.Traits.HasBins) {
+    Made.BinsAt = Into.Laid.Shape.SharedBytes;
     Into.Laid.Shape.SharedBytes = Made.binBytesBefore(Made.Areas.size());
+    Into.Laid.HasBins = true;
+  }
   if (Stages.Allowed.OnPool)
     Made.Threads = Into.Laid.Shape.Threads;
   else

@@ -271,8 +271,11 @@ Schedule Scheduler::run() {
   close();
   emitTransfers(Waiting);
   for (Item &Each : Made)
-    Each.IsHeavy = any_of(
-        Each.Members, [&](unsigned Place) { return isHeavy(Window[Place]); });
+    // On the pool, a large team as written is no match for its version.
+    Each.IsHeavy = !(Allowed.OnPool && Each.Laid.Shape.Threads > 1) &&
+                   any_of(Each.Members, [&](unsigned Place) {
+                     return isHeavy(Window[Place]);
+                   });
   return std::move(Made);
 }
 

@@ -103,7 +103,7 @@ void Sequencer::run(Stream, void *Loaded, const Layout &Laid,
   }
   const bool HasTeams = Traits->TheDomain == Domain::Team;
   const Axis &Outer = Parameters.Axes[Traits->Rank - 1];
-  Main.HasBins = !HasTeams && Main.ScratchBytes > 0;
+  Main.HasBins = Laid.HasBins;
   Main.Lower = Outer.Lower;
   Main.Positions = static_cast<std::int64_t>(Outer.Extent);
   for (int Place = 1; Place + 1 < Traits->Rank; ++Place)
@@ -220,8 +220,19 @@ void Sequencer::runChains(ArrayRef<Chain> All) {
     runChain(All.front(), 0, 1);
   const size_t Trailing = find_if_not(reverse(All), IsAlone) - All.rbegin();
   if (const ArrayRef<Chain> Shared = All.drop_back(Trailing); !Shared.empty()) {
-#pragma omp parallel num_threads(Threads)
+    // What we have just written is in our cache, and each thread would fetch it
+    // link by link.
+    const std::array<const void *, 6> Soon{
+        &Tasks,
+        Shared.data(),
+        &Tasks[Shared.front().First],
+        &Tasks[Shared.front().First].Units,
+        &Lines,
+        &gridOf(Tasks[Shared.front().First]) + 1};
+#pragma omp parallel num_threads(Threads) firstprivate(Shared)
     {
+      for (const void *Each : Soon)
+        __builtin_prefetch(Each);
       // A stray access must not wait for the lock that our caller has.
       const SaveAndRestore Inside(IsInsideRuntime, true);
       const unsigned Thread = omp_get_thread_num();

@@ -21,6 +21,8 @@ struct Layout {
 
   /// A reduction whose tree each warp can start as a block of its own.
   bool MayBeNarrow = false;
+  /// It is of a version that has bins.
+  bool HasBins = false;
 
   // The device memory that it needs.
   size_t PartialBytes = 0;

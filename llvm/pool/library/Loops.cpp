@@ -133,15 +133,22 @@ static void runRow(const Grid &Launch, const void *Arguments,
   }
 }
 
-extern "C" void kokkosPoolFor(const Grid &Launch, const void *Arguments) {
+template <class Function>
+static void withBins(const void *Arguments, const Function &Run) {
   if (KokkosTraits.HasBins)
     kokkosOpenBins();
-  forEachRow(Launch, kokkosPortion()->First, kokkosPortion()->End,
-             [&](const Point &Start, int End) {
-               runRow(Launch, Arguments, Start, End);
-             });
+  Run();
   if (KokkosTraits.HasBins)
     kokkosCloseBins(Arguments);
+}
+
+extern "C" void kokkosPoolFor(const Grid &Launch, const void *Arguments) {
+  withBins(Arguments, [&] {
+    forEachRow(Launch, kokkosPortion()->First, kokkosPortion()->End,
+               [&](const Point &Start, int End) {
+                 runRow(Launch, Arguments, Start, End);
+               });
+  });
 }
 
 static char *slot(const Grid &Launch, uint64_t Number) {
@@ -280,10 +287,11 @@ extern "C" void kokkosMember(const Grid &Launch,
 #pragma nounroll
     for (auto Team = static_cast<int>(First); Team < static_cast<int>(End);
          ++Team) {
-      kokkosBody(Arguments, Value, Team, 0, 0, 0, 0, 0);
-      // The next team has the same scratch.
+      // The last team had the same scratch.
       kokkosSync(Shared,
                  KokkosLoops.IsInLockstep ? MaxTeamSize : Shared.Team.Members);
+      __builtin_assume(static_cast<unsigned>(Team) < Launch.Iterations);
+      kokkosBody(Arguments, Value, Team, 0, 0, 0, 0, 0);
     }
   };
   if (KokkosTraits.ThePattern == Pattern::For)
@@ -298,7 +306,7 @@ extern "C" void kokkosMember(const Grid &Launch,
 extern "C" void kokkosPoolTeams(const Grid &Launch, const void *Arguments) {
   if (KokkosTraits.ThePattern == Pattern::For ||
       kokkosPortion()->ThePhase == Portion::Main)
-    return kokkosMember(Launch, Arguments);
+    return withBins(Arguments, [&] { kokkosMember(Launch, Arguments); });
   joinSlots(Launch, Arguments,
             chunkCount(Launch, 1) * contextOf(Arguments).Team.Members);
 }
