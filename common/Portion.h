@@ -11,6 +11,9 @@ namespace kokkos_clang {
 /// accumulators in the pool's reduction tree: see docs/reductions.md.
 inline constexpr unsigned StripLanes = 8;
 
+/// A PoolEntry's indices stay so far inside an int.
+inline constexpr std::int64_t IndexMargin = 1 << 24;
+
 /// The part of a launch that one thread of the pool runs in one call.
 struct Portion {
   enum Phase : std::uint8_t {

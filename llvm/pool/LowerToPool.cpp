@@ -20,6 +20,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
@@ -57,6 +58,32 @@ static void removeLanes(Function &Body, const KernelTraits &Traits) {
                  {{std::uint32_t(Team + offsetof(TeamLayout, LaneBits)), 4},
                   {std::uint32_t(Team + offsetof(TeamLayout, InnerBits)), 4},
                   {std::uint32_t(Team + offsetof(TeamLayout, Spreads)), 8}});
+}
+
+/// LLVM turns `long(int(index) + 1)` into shifts, which hide from its
+/// vectoriser that the sum cannot wrap.
+static void undoIndexShifts(Function &Body) {
+  using namespace PatternMatch;
+  constexpr unsigned IntBits = 32;
+  for (Instruction &I : make_early_inc_range(instructions(Body))) {
+    Value *Index = nullptr;
+    const APInt *Added = nullptr;
+    const APInt *Back = nullptr;
+    const auto Raised = m_Shl(m_Value(Index), m_SpecificInt(IntBits));
+    if (!match(&I, m_AShr(m_CombineOr(Raised, m_Add(Raised, m_APInt(Added))),
+                          m_APInt(Back))) ||
+        !isa<Argument>(Index) || Back->ugt(IntBits) ||
+        (Added && (Added->countr_zero() < IntBits ||
+                   Added->ashr(IntBits).abs().ugt(IndexMargin))))
+      continue;
+    IRBuilder<> Builder(&I);
+    Value *Sum = Builder.CreateNSWAdd(
+        Index,
+        Builder.getInt64(Added ? Added->ashr(IntBits).getSExtValue() : 0));
+    I.replaceAllUsesWith(Builder.CreateShl(Sum, IntBits - Back->getZExtValue(),
+                                           "", false, true));
+    I.eraseFromParent();
+  }
 }
 
 /// Whether a loop passes a floating-point result from each turn to the next. It
@@ -189,6 +216,9 @@ Function *kokkos_clang::lowerToPool(Module &Kernel, const KernelTraits &Traits,
     removeLanes(Work, Traits);
   if (Version)
     Passes.simplify(Work);
+  for (const Role Pass : {Body, Gather})
+    if (Function *F = Kernel.getFunction(RoleNames[Pass]))
+      undoIndexShifts(*F);
   const PoolLoops Loops =
       Version ? chooseLoops(Work, Traits, Passes) : PoolLoops();
 
@@ -249,11 +279,7 @@ Function *kokkos_clang::lowerToPool(Module &Kernel, const KernelTraits &Traits,
     unrollIndexLoops(Entry, Passes);
     straightenLaneLoops(Entry, Passes);
   }
-  if (getenv("KC_DUMP"))
-    Entry.print(errs());
   vectorize(Entry, Passes);
-  if (getenv("KC_DUMP"))
-    Entry.print(errs());
   if (Traits.ThePattern == Pattern::Scan) {
     storeWithoutBranches(Entry);
     Passes.run("simplifycfg", Entry);

@@ -126,7 +126,7 @@ bool kokkos_clang::layOutForPool(const Launch &Call, const Plan &Planned,
                                  Layout &Into) {
   const KernelTraits &Traits = *Call.Code->Traits;
   // Its loops count in an int.
-  constexpr std::int64_t MaxIndex = INT32_MAX - 2 * StripLanes;
+  constexpr std::int64_t MaxIndex = INT32_MAX - IndexMargin;
   for (int D = 0; D < Traits.Rank; ++D)
     if (Call.Bounds.Lower[D] < -(MaxIndex / 2) ||
         Call.Bounds.Upper[D] >

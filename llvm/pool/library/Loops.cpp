@@ -42,6 +42,16 @@ static int upperOf(const Axis &Along) {
   return static_cast<int>(Along.Lower + Along.Extent);
 }
 
+/// With a constant box, LLVM can then tell that the kernel's sums do not wrap.
+static void assumeInRow(const Grid &Launch, int At, int Count, int Margin = 0) {
+  const int First = lowerOf(Launch.Axes[0]) + Margin;
+  const int Last = upperOf(Launch.Axes[0]) - Count - Margin;
+  if (KokkosTraits.HasFixedBox) {
+    __builtin_assume(At >= First);
+    __builtin_assume(At <= Last);
+  }
+}
+
 /// Calls \p Run with the start of each row, and the end of its first index. The
 /// rows of a range make one call.
 template <class Function>
@@ -99,20 +109,23 @@ extern "C" void kokkosStrip(const void *__restrict Arguments,
 }
 
 /// Returns where the whole strips end.
-static int runStrips(const void *Arguments, void *Values, const Point &Start,
-                     int End) {
+static int runStrips(const Grid &Launch, const void *Arguments, void *Values,
+                     const Point &Start, int End) {
   constexpr int Lanes = StripLanes;
   int At = Start.Along[0];
 #pragma nounroll
-  for (; At <= End - Lanes; At += Lanes)
+  for (; At <= End - Lanes; At += Lanes) {
+    assumeInRow(Launch, At, Lanes);
     Start.at(At).call(kokkosStrip, Arguments, Values);
+  }
   return At;
 }
 
 static void runRow(const Grid &Launch, const void *Arguments,
                    const Point &Start, int End) {
-  int Begin = KokkosLoops.UsesStrips ? runStrips(Arguments, nullptr, Start, End)
-                                     : Start.Along[0];
+  int Begin = KokkosLoops.UsesStrips
+                  ? runStrips(Launch, Arguments, nullptr, Start, End)
+                  : Start.Along[0];
   const int Lower = lowerOf(Launch.Axes[0]);
   const int Last = upperOf(Launch.Axes[0]) - 1;
   if (KokkosLoops.PeelsEnds) {
@@ -125,10 +138,7 @@ static void runRow(const Grid &Launch, const void *Arguments,
   }
   for (int At = Begin; At < End; ++At) {
     kokkosIndependent();
-    if (KokkosLoops.PeelsEnds) {
-      __builtin_assume(At > Lower);
-      __builtin_assume(At < Last);
-    }
+    assumeInRow(Launch, At, 1, KokkosLoops.PeelsEnds);
     Start.at(At).call(kokkosBody, Arguments, nullptr);
   }
 }
@@ -186,6 +196,7 @@ static void foldInOrder(const Grid &Launch, BodyFunction &Pass,
   forEachRow(Launch, First, End, [&](const Point &Start, int Stop) {
     for (int At = Start.Along[0]; At < Stop; ++At) {
       kokkosIndependent();
+      assumeInRow(Launch, At, 1);
       Start.at(At).call(Pass, Arguments, Value);
     }
   });
@@ -201,7 +212,7 @@ static void foldInLanes(const Grid &Launch, const void *Arguments, char *Slot,
   for (unsigned Lane = 0; Lane < StripLanes; ++Lane)
     kokkosInit(Arguments, ValueOf(Lane));
   forEachRow(Launch, First, End, [&](const Point &Start, int Stop) {
-    const int Rest = runStrips(Arguments, Values, Start, Stop);
+    const int Rest = runStrips(Launch, Arguments, Values, Start, Stop);
     __builtin_assume(Stop - Rest < static_cast<int>(StripLanes));
 #pragma clang loop unroll(disable) vectorize(disable)
     for (int At = Rest; At < Stop; ++At)
