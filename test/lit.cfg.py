@@ -44,6 +44,7 @@ config.substitutions += [
     ("%examples", quoted(source.parent / "examples")),
     ("%mpirun", "timeout 200 mpirun --oversubscribe --bind-to none"),
     ("%on-sim", "env KOKKOS_CLANG_TARGET=sim KOKKOS_CLANG_STRICT=1"),
+    ("%on-pool", "env KOKKOS_CLANG_TARGET=cpu KOKKOS_CLANG_OPTIMIZE=now"),
     ("%cxx", f"kokkos-clang++ -I{inputs}"),
     ("%all-targets", targets),
     ("%fuzz", quoted(source / "fuzz" / "fuzz")),

@@ -4,6 +4,7 @@
 // RUN: %cxx -O2 %s -o %t && %run-case %s %t
 // RUN: not --crash env KOKKOS_CLANG_TARGET=sim %t 1 2>&1 | FileCheck --check-prefixes=ABORT,BOTH %s
 // RUN: not --crash env KOKKOS_CLANG_TARGET=sim %t 1 2 2>&1 | FileCheck --check-prefixes=ASSERT,BOTH %s
+// RUN: not --crash env KOKKOS_CLANG_TARGET=cpu %t 1 2>&1 | FileCheck --check-prefix=ABORT %s
 // RUN: %if gpu %{ not --crash env KOKKOS_CLANG_TARGET=gpu %t 1 2>&1 | FileCheck --check-prefixes=ABORT,BOTH %s %}
 #include <Kokkos_Core.hpp>
 

@@ -44,7 +44,25 @@ double device_tree(Values values) {
   return partials.size() == 1 ? partials[0] : block(partials);
 }
 
-double cpu_tree(Values values) {
+double entry_tree(Values values) {
+  const long n = std::ssize(values);
+  long length = divide_up(n, std::min(n, std::clamp(n / 1024, 64L, 1024L)));
+  length = n < 256 ? length : divide_up(length, 8) * 8;
+  double total = 0;
+  for (long i = 0; i < n;) {
+    const long end = std::min(i + length, n);
+    std::vector<double> lanes(8);
+    while (end - i >= 8)
+      for (double &lane : lanes)
+        lane += values[i++];
+    while (i < end)
+      lanes[0] += values[i++];
+    total += halve(lanes);
+  }
+  return total;
+}
+
+double closure_tree(Values values) {
   const long n = std::ssize(values);
   const long chunks = std::min(n, std::clamp(n / 1024, 64L, 1024L));
   double total = 0;
@@ -62,6 +80,12 @@ double cpu_tree(Values values) {
   }
   return total;
 }
+
+#ifdef __OPTIMIZE__
+constexpr auto cpu_tree = entry_tree;
+#else
+constexpr auto cpu_tree = closure_tree;
+#endif
 
 int main(int argc, char **argv) {
   Kokkos::ScopeGuard guard(argc, argv);

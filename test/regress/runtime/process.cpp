@@ -1,6 +1,7 @@
 // The page guard leaves fork, the program's own handler and real faults alone.
 // device: fill
 // RUN: %cxx -O2 %s -o %t && %run-case %s %t
+// RUN: not --crash env KOKKOS_CLANG_TARGET=cpu KOKKOS_CLANG_OPTIMIZE=now %t crash
 // RUN: not --crash env KOKKOS_CLANG_TARGET=sim %t crash
 // RUN: env KOKKOS_CLANG_TARGET=sim %t crash handled | FileCheck %s
 // CHECK: handled

@@ -20,7 +20,7 @@ int main(int argc, char **argv) {
   for (int i = 0; i < 1024; ++i)
     x(i) = y(i) = i;
   // CHECK: {"apart":[],"bounces":[],"bytes_to_device":16384,"bytes_to_host":8192,"kernels":[
-  // CHECK-SAME: {"calls":{"cpu":0,"gpu":0,"sim":3},"explanation":null,"label":"axpy","location":"profile.cpp:[[#@LINE+5]]","reason":null,
+  // CHECK-SAME: {"calls":{"cpu":0,"gpu":0,"sim":3},"closure_calls":0,"explanation":null,"label":"axpy","location":"profile.cpp:[[#@LINE+5]]","reason":null,
   // TABLE: kernel location gpu sim cpu total ms
   // TABLE-NEXT: axpy profile.cpp:[[#@LINE+3]] 0 3 0
   // CPU: axpy {{.*}} 0 0 3 {{.*}} [cpu-target]
@@ -34,6 +34,6 @@ int main(int argc, char **argv) {
   Kokkos::parallel_for(1, Nameless());
   // TABLE-NEXT: forwarded profile.cpp:[[#@LINE+1]]
   forall([](int) {});
-  // CHECK-SAME: "launches":6,"versions":[]}
+  // CHECK-SAME: "launches":6,"tiled_launches":0,"versions":[]}
   // TABLE-NEXT: 6 launches, 16384 bytes to the device, 8192 to the host
 }
