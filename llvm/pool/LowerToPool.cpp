@@ -5,6 +5,7 @@
 #include "LaneLoops.h"
 #include "Lockstep.h"
 #include "Simd.h"
+#include "VectorMath.h"
 #include "common/Kernel.h"
 #include "llvm/Libraries.h"
 #include "llvm/LowerToDevice.h"
@@ -279,7 +280,9 @@ Function *kokkos_clang::lowerToPool(Module &Kernel, const KernelTraits &Traits,
     unrollIndexLoops(Entry, Passes);
     straightenLaneLoops(Entry, Passes);
   }
+  offerVectorMath(Kernel);
   vectorize(Entry, Passes);
+  lowerVectorMath(Kernel);
   if (Traits.ThePattern == Pattern::Scan) {
     storeWithoutBranches(Entry);
     Passes.run("simplifycfg", Entry);
