@@ -34,7 +34,7 @@ add_library(kernel-ir STATIC
   Messages.cpp NarrowStores.cpp Optimizer.cpp Origins.cpp Outline.cpp Pipeline.cpp ReferenceCounts.cpp
   Report.cpp RowLoads.cpp SourceInfo.cpp StepWriter.cpp Summarize.cpp ThreadOrder.cpp Unroll.cpp
   fusion/Bins.cpp fusion/Cells.cpp fusion/Constants.cpp fusion/Fuse.cpp fusion/Stages.cpp fusion/Version.cpp
-  pool/Divergence.cpp pool/Entries.cpp pool/Interchange.cpp pool/LaneLoops.cpp pool/Lockstep.cpp pool/LowerToPool.cpp pool/Simd.cpp pool/VectorMath.cpp)
+  pool/Divergence.cpp pool/Entries.cpp pool/Interchange.cpp pool/LaneLoops.cpp pool/Lockstep.cpp pool/LowerToPool.cpp pool/Simd.cpp pool/VectorMath.cpp pool/Waiting.cpp)
 target_link_libraries(kernel-ir PUBLIC common)
 
 # ccache does not see what #embed reads, so this file is kept from it.

@@ -79,7 +79,7 @@ static Refusal runSteps(KernelIR &Kernel, Optimizer &Passes,
   // What is embedded has no loop yet, so that it serves every target.
   nameMathAsLibdevice(*Kernel.Code);
   Passes.removeUnused(*Kernel.Code);
-  Kernel.MayRunOnPool = mayRunOnPool(Kernel);
+  Kernel.MayRunOnPool = mayRunOnPool(Kernel, Passes);
   noteLibdevice(*Kernel.Code, Libdevice.value_or(""));
   raw_string_ostream Bitcode(Kernel.Bitcode);
   WriteBitcodeToFile(*Kernel.Code, Bitcode);

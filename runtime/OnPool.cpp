@@ -26,8 +26,8 @@ void Runtime::startPool() {
 }
 
 bool Runtime::keepHidden(Allocation &Owner, double Nanoseconds) {
-  // Even the least launch is dearer if it cannot be deferred.
-  // Tests have few.
+  // Even the least launch is dearer if it cannot be deferred. A program that
+  // waits for its versions wants them from the first launch.
   const double Launch = Chosen.Optimizes == Optimize::Now ? 1e6 : 500;
   if (Mover.hideout().noteWork(Owner, Nanoseconds + Launch) && MayHide) {
     if (!std::exchange(HasGuard, true))
@@ -40,6 +40,11 @@ bool Runtime::keepHidden(Allocation &Owner, double Nanoseconds) {
 bool Runtime::launchOnPool(const Launch &Call) {
   // The threads of another instance run beside ours.
   if (!Call.Code->OnPool || Call.Threads != KokkosThreads)
+    return false;
+  // LLVM's folding and speculation assume the usual rounding, and no traps.
+  constexpr unsigned DenormalsAreZero = 0x40;
+  const unsigned FloatMode = _mm_getcsr() & ~_MM_EXCEPT_MASK;
+  if ((FloatMode & ~(_MM_FLUSH_ZERO_ON | DenormalsAreZero)) != _MM_MASK_MASK)
     return false;
   BoundLaunch Bound(Call);
   if (!Bound.Values.gather(*Call.Code, Call.Closure))
@@ -54,6 +59,10 @@ bool Runtime::launchOnPool(const Launch &Call) {
         if (const Region View = Views.viewAt(Each.Pointer))
           Mover.toHost(View, /*ToWrite=*/true);
       return false;
+    }
+    if (FloatMode != Sequence.FloatMode) {
+      Queue.catchUp();
+      Sequence.FloatMode = FloatMode;
     }
     if (Chosen.Profiles)
       Bound.Counted = &Counts.count(*Call.Code, labelOf(Call.Label, *Call.Code),

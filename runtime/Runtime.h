@@ -94,6 +94,7 @@ private:
     ~Lock();
 
   private:
+    HandlersHeld Quiet;
     Runtime &Owner;
     bool WasInside;
   };

@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Linker/Linker.h"
 
@@ -54,6 +55,19 @@ Function *kokkos_clang::declarePoolEntry(const KernelIR &Kernel,
   return Entry;
 }
 
+/// Under -ffp-contract=fast the host's back end fuses what it can, whatever the
+/// flags. A version's does not.
+static void keepProductsApart(Function &F) {
+  for (Instruction &I : instructions(F)) {
+    if (I.getOpcode() != Instruction::FMul || I.hasAllowContract())
+      continue;
+    CallInst *Fence =
+        IRBuilder<>(I.getNextNode()).CreateArithmeticFence(&I, I.getType());
+    I.replaceUsesWithIf(
+        Fence, [&](const Use &Each) { return Each.getUser() != Fence; });
+  }
+}
+
 static std::unique_ptr<Module> compileEntry(Function &Declared,
                                             Optimizer &Passes) {
   const MDNode &Source = *Declared.getMetadata(SourceNote);
@@ -81,6 +95,7 @@ static std::unique_ptr<Module> compileEntry(Function &Declared,
     F.setUWTableKind(Declared.getParent()->getUwtable());
     // Link-time optimisation must not fold its math either.
     F.addFnAttr("no-builtins");
+    keepProductsApart(F);
   }
   return Code;
 }

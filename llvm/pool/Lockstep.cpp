@@ -4,8 +4,7 @@
 //   x = in[lane];                        for (lane) { x[lane] = in[lane];
 //   s[lane] = x;                                      s[lane] = x[lane]; }
 //   barrier;                    becomes
-//   out[lane] = x + s[n - lane];         for (lane) out[lane] = x[lane] + s[n -
-//   lane];
+//   out[lane] = x + s[0];                for (lane) out[lane] = x[lane] + s[0];
 //
 // A region is all that can be reached from one barrier before the next, so a
 // block may be in several. A value that outlives its region is worked out again

@@ -6,6 +6,7 @@
 #include "Lockstep.h"
 #include "Simd.h"
 #include "VectorMath.h"
+#include "Waiting.h"
 #include "common/Kernel.h"
 #include "llvm/Libraries.h"
 #include "llvm/LowerToDevice.h"
@@ -28,7 +29,7 @@
 using namespace llvm;
 using namespace kokkos_clang;
 
-bool kokkos_clang::mayRunOnPool(const KernelIR &Kernel) {
+bool kokkos_clang::mayRunOnPool(const KernelIR &Kernel, Optimizer &Passes) {
   const KernelTraits &Traits = Kernel.Traits;
   return !Traits.Prints && !Traits.UsesLocks && !Traits.Translates &&
          !Traits.MayOverflow &&
@@ -36,7 +37,10 @@ bool kokkos_clang::mayRunOnPool(const KernelIR &Kernel) {
                 [](const Root &Each) {
                   return Each.TheKind == Root::Argument && !Each.IsCalled;
                 }) &&
-         !Kernel.Code->getFunction("kokkosThreadNumber");
+         !Kernel.Code->getFunction("kokkosThreadNumber") &&
+         none_of(*Kernel.Code, [&](Function &F) {
+           return !F.isDeclaration() && mayWaitForOthers(F, Passes);
+         });
 }
 
 std::unique_ptr<TargetMachine>

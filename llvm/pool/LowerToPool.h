@@ -10,8 +10,9 @@ namespace kokkos_clang {
 
 class Optimizer;
 
-/// Whether the pool has all that the kernel calls.
-bool mayRunOnPool(const KernelIR &Kernel);
+/// Whether the pool has all that the kernel needs. Such a kernel may always be
+/// deferred.
+bool mayRunOnPool(const KernelIR &Kernel, Optimizer &Passes);
 
 std::unique_ptr<llvm::TargetMachine>
 createPoolMachine(llvm::StringRef Processor, llvm::StringRef Features);

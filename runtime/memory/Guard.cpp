@@ -10,7 +10,10 @@
 #include "runtime/memory/Arena.h"
 #include "runtime/pool/Pool.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include <atomic>
+#include <bit>
 #include <cerrno>
 #include <semaphore.h>
 #include <thread>
@@ -34,6 +37,9 @@ static std::atomic<Request *> Waiting;
 static sem_t HasWaiting;
 /// What the program thinks is installed for SIGSEGV.
 static struct sigaction ProgramsAction;
+
+/// A bit for each signal from outside that has had a handler.
+static std::atomic<std::uint64_t> Handled;
 
 static int realSigaction(int Signal, const struct sigaction *New,
                          struct sigaction *Old) {
@@ -137,6 +143,38 @@ void kokkos_clang::stopGuard() {
     realSigaction(SIGSEGV, &ProgramsAction, nullptr);
 }
 
+static void noteHandler(int Signal, sighandler_t Handler) {
+  if (Handler != SIG_DFL && Handler != SIG_IGN && Signal > 0 && Signal < NSIG &&
+      !llvm::is_contained(
+          {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP}, Signal))
+    Handled |= std::uint64_t(1) << (Signal - 1);
+}
+
+static void blockHandled(sigset_t *Before) {
+  sigset_t Signals;
+  sigemptyset(&Signals);
+  for (std::uint64_t Left = Handled; Left != 0; Left &= Left - 1)
+    sigaddset(&Signals, std::countr_zero(Left) + 1);
+  realSigmask(SIG_BLOCK, &Signals, Before);
+}
+
+void kokkos_clang::holdHandlersForGood() {
+  static thread_local std::uint64_t Blocked = 0;
+  if (const std::uint64_t Now = Handled;
+      Now != 0 && std::exchange(Blocked, Now) != Now)
+    blockHandled(nullptr);
+}
+
+HandlersHeld::HandlersHeld() : IsHeld(Handled != 0 && !IsInsideRuntime) {
+  if (IsHeld)
+    blockHandled(&Before);
+}
+
+HandlersHeld::~HandlersHeld() {
+  if (IsHeld)
+    realSigmask(SIG_SETMASK, &Before, nullptr);
+}
+
 // A handler that the program installs later must not get our faults.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 #pragma GCC visibility push(default)
@@ -144,6 +182,7 @@ void kokkos_clang::stopGuard() {
 extern "C" int sigaction(int Signal, const struct sigaction *New,
                          struct sigaction *Old) noexcept {
   if (Signal != SIGSEGV && New) {
+    noteHandler(Signal, New->sa_handler);
     struct sigaction Allowed = *New;
     sigdelset(&Allowed.sa_mask, SIGSEGV);
     return realSigaction(Signal, &Allowed, Old);
@@ -159,6 +198,7 @@ extern "C" int sigaction(int Signal, const struct sigaction *New,
 
 extern "C" sighandler_t signal(int Signal, sighandler_t Handler) noexcept {
   static auto *const Real = nextDefinition<decltype(signal)>("signal");
+  noteHandler(Signal, Handler);
   if (Signal != SIGSEGV || !IsGuarding)
     return Real(Signal, Handler);
   struct sigaction New = {};

@@ -4,6 +4,7 @@
 #include "runtime/NextDefinition.h"
 #include "runtime/Runtime.h"
 
+#include <aio.h>
 #include <cerrno>
 #include <climits>
 #include <cstdio>
@@ -58,6 +59,15 @@ static HeldBuffers filled(void *Data, size_t Bytes) {
 static HeldBuffers sent(const void *Data, size_t Bytes) {
   const iovec Part{const_cast<void *>(Data), Bytes};
   return sentParts(&Part, 1);
+}
+
+/// These go on after the call, so their whole Views come home.
+static HeldBuffers requested(const aiocb *const *Requests, int Count) {
+  for (const aiocb *Each : llvm::ArrayRef(Requests, std::max(Count, 0)))
+    if (const void *Data = Each ? const_cast<void *>(Each->aio_buf) : nullptr;
+        Arena::contains(Data))
+      Runtime::get().expose(Data);
+  return {nullptr, 0, false};
 }
 
 // Each has libc's name for callers that we did not compile, and one of its own.

@@ -5,6 +5,7 @@
 #include "runtime/pool/Workers.h"
 
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Alignment.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -82,14 +83,17 @@ private:
 class Partials {
 public:
   Partials(uint64_t Count, uint64_t Bytes)
-      : Storage(Count * Bytes / sizeof(CacheLine) + 1), Bytes(Bytes) {}
+      : Storage(Count * Bytes + sizeof(CacheLine)), Bytes(Bytes) {}
 
   void *operator[](uint64_t Which) {
-    return reinterpret_cast<char *>(Storage.data()) + Which * Bytes;
+    return Storage.data() +
+           llvm::offsetToAlignedAddr(Storage.data(),
+                                     llvm::Align::Of<CacheLine>()) +
+           Which * Bytes;
   }
 
 private:
-  SmallVector<CacheLine, 16> Storage;
+  SmallVector<char, 16 * sizeof(CacheLine)> Storage;
   uint64_t Bytes;
 };
 

@@ -4,6 +4,7 @@
 #include "runtime/memory/Guard.h"
 #include "runtime/schedule/MailboxReader.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -18,6 +19,18 @@ using std::uint64_t;
 
 /// Its pages are not touched unless a kernel aborts.
 static Mailbox LastWords;
+
+/// OpenMP passes the mode on to its threads.
+static auto enterFloatMode(unsigned Mode) {
+  const unsigned Before = _mm_getcsr();
+  const bool Differs = (Before & ~_MM_EXCEPT_MASK) != Mode;
+  if (Differs)
+    _mm_setcsr(Mode);
+  return llvm::scope_exit([=] {
+    if (Differs)
+      _mm_setcsr(Before);
+  });
+}
 
 static void abortKernel() {
   static std::mutex OnlyOne;
@@ -90,9 +103,8 @@ void Sequencer::run(Stream, void *Loaded, const Layout &Laid,
             .ScratchBytes = Laid.Shape.SharedBytes,
             .FarScratchBytes = Laid.FarScratchBytes,
             .Seconds = Seconds};
-  Lines.resize_for_overwrite(
-      Lines.size() +
-      divideCeil(sizeof(Grid) + Arguments.size(), sizeof(CacheLine)));
+  Lines.resize(Lines.size() +
+               divideCeil(sizeof(Grid) + Arguments.size(), sizeof(CacheLine)));
   auto *Copy = new (&Lines[Main.ParametersAt]) Grid(Parameters);
   copy(Arguments, reinterpret_cast<char *>(Copy + 1));
 
@@ -138,6 +150,7 @@ void Sequencer::run(Stream, void *Loaded, const Layout &Laid,
 
 /// Until it has a version, each member of a team needs a thread or a fiber.
 void Sequencer::runOnSeats(const BoundLaunch &Bound) {
+  const auto Mode = enterFloatMode(FloatMode);
   Task &Main = Tasks.front();
   Launch Teams = Bound.Call;
   Teams.Threads = static_cast<int>(Threads);
@@ -236,6 +249,8 @@ void Sequencer::runChains(ArrayRef<Chain> All) {
       // A stray access must not wait for the lock that our caller has.
       const SaveAndRestore Inside(IsInsideRuntime, true);
       const unsigned Thread = omp_get_thread_num();
+      if (Thread != 0)
+        holdHandlersForGood();
       const unsigned Count = omp_get_num_threads();
       for (const Chain &Next : Shared) {
         if (Next.Waits && &Next != Shared.begin()) {
@@ -298,6 +313,7 @@ ArrayRef<Chain> Sequencer::findChains() {
 void Sequencer::submit() {
   if (Tasks.empty())
     return;
+  const auto Mode = enterFloatMode(FloatMode);
   const ArrayRef<Chain> Chains = findChains();
   if (!Chosen.Profiles) {
     runChains(Chains);

@@ -8,11 +8,14 @@
 
 #include "llvm/ADT/StringMap.h"
 
+#include <xmmintrin.h>
+
 namespace kokkos_clang::pool {
 
 /// Runs a whole sequence of launches with one wake-up of OpenMP's threads. It
 /// does so as they are submitted, under the runtime's lock: a PoolEntry calls
-/// none of the program's code, and touches no guarded page.
+/// none of the program's code, waits for none of its threads, and touches no
+/// guarded page.
 class Sequencer final : public Executor {
 public:
   Sequencer(const Settings &Chosen, Profile &Counts)
@@ -20,6 +23,9 @@ public:
 
   /// Returns how many there were.
   unsigned setThreads(unsigned Count) { return std::exchange(Threads, Count); }
+
+  /// The control bits of MXCSR for all that is submitted, by whichever thread.
+  unsigned FloatMode = _MM_MASK_MASK;
 
   void enqueue(const Step &Work) override;
   Stream announce(llvm::ArrayRef<const Step *> Group) override;
@@ -52,7 +58,8 @@ private:
   /// The first of the group that was announced last.
   unsigned Announced = 0;
   std::vector<Task> Tasks;
-  llvm::SmallVector<CacheLine, 0> Lines;
+  /// A SmallVector would not align them.
+  std::vector<CacheLine> Lines;
   /// The values of whichever reduction or scan is running.
   std::vector<CacheLine> Values;
   /// By all that they depend on; empty for a sequence seen only once.
