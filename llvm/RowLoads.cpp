@@ -46,6 +46,17 @@ static bool isInGlobalMemory(const LoadInst &Load) {
   });
 }
 
+/// Rows whose starts are looked up lie end to end, as in a sparse matrix. They
+/// are mostly too short to repay the first vector.
+static bool isPacked(const SCEV *Start, const UniformityInfo &Uniformity) {
+  return SCEVExprContains(Start, [&](const SCEV *Part) {
+    const auto *Leaf = dyn_cast<SCEVUnknown>(Part);
+    const auto *Load = Leaf ? dyn_cast<LoadInst>(Leaf->getValue()) : nullptr;
+    return Load && isInGlobalMemory(*Load) &&
+           Uniformity.isDivergent(Load->getPointerOperand());
+  });
+}
+
 /// The loads that every turn of \p L makes \p Step bytes further along its
 /// thread's own row, by where they start.
 static MapVector<const SCEV *, LoadInst *>
@@ -56,6 +67,7 @@ findWalks(Loop &L, unsigned Step, FunctionAnalysisManager &Analyses) {
   Function &F = *L.getHeader()->getParent();
   auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
   const auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
+  const auto &Uniformity = Analyses.getResult<UniformityInfoAnalysis>(F);
   const bool Writes = any_of(L.blocks(), [](const BasicBlock *Block) {
     return any_of(*Block,
                   [](const Instruction &I) { return I.mayHaveSideEffects(); });
@@ -79,8 +91,8 @@ findWalks(Loop &L, unsigned Step, FunctionAnalysisManager &Analyses) {
           SCEVExpander(Evolution, "")
               .isSafeToExpandAt(Walk->getStart(),
                                 L.getLoopPreheader()->getTerminator()) &&
-          Analyses.getResult<UniformityInfoAnalysis>(F).isDivergent(
-              Load->getPointerOperand()))
+          Uniformity.isDivergent(Load->getPointerOperand()) &&
+          !isPacked(Walk->getStart(), Uniformity))
         ByStart.insert({Walk->getStart(), Load});
     }
   return ByStart;
