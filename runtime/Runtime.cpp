@@ -217,6 +217,8 @@ Reason Runtime::place(BoundLaunch &Bound) {
 
 Reason Runtime::offload(BoundLaunch &Bound) {
   const Launch &Call = Bound.Call;
+  if (_MM_GET_ROUNDING_MODE() != _MM_ROUND_NEAREST)
+    return Reason::RoundingMode;
   if (!Bound.Values.gather(*Call.Code, Call.Closure))
     return Reason::UnguardedMemory;
 
