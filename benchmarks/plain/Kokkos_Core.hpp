@@ -19,7 +19,7 @@ namespace Kokkos {
 
 using std::abs, std::cos, std::exp, std::floor, std::log, std::max, std::round,
     std::sin, std::sqrt, std::tanh;
-namespace numbers = std::numbers;
+namespace numbers = std::numbers; // NOLINT(misc-unused-alias-decls)
 template <class T, std::size_t N> using Array = std::array<T, N>;
 template <class T> void kokkos_swap(T &a, T &b) { std::swap(a, b); }
 template <class T> void atomic_add(T *to, T value) { *to += value; }

@@ -3,7 +3,7 @@
 
 namespace llvm {
 class Function;
-}
+} // namespace llvm
 
 namespace kokkos_clang {
 
