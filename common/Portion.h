@@ -71,6 +71,8 @@ constexpr std::uint64_t boardBytes(std::uint64_t Members) {
 struct PoolLoops {
   /// All the members of a team run in one call.
   bool IsInLockstep = false;
+  /// A scan's iterations may depend on each other.
+  bool ScansInOrder = true;
   /// A parallel_for goes strip by strip.
   bool UsesStrips = false;
   /// The ends of each row run apart, so that the rest needs no test for them.

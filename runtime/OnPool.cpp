@@ -78,7 +78,7 @@ bool Runtime::launchOnPool(const Launch &Call) {
     // A tiny program should not wait for the compiler at its exit.
     constexpr double WorthOptimizing = 50e3;
     PoolWork += Nanoseconds;
-    if (is_contained(Bound.Owners, nullptr) ||
+    if (Bound.KeepsOrder || is_contained(Bound.Owners, nullptr) ||
         (PoolWork < WorthOptimizing && Chosen.Optimizes != Optimize::Now)) {
       Queue.catchUp();
       Sequence.enqueue(Alone);

@@ -131,7 +131,7 @@ static bool testsForEnds(const Function &Body, const KernelTraits &Traits) {
 
 static PoolLoops chooseLoops(Function &Body, const KernelTraits &Traits,
                              Optimizer &Passes) {
-  PoolLoops Chosen{.IsInLockstep = true};
+  PoolLoops Chosen{.IsInLockstep = true, .ScansInOrder = false};
   if (Traits.TheDomain == Domain::Team || Traits.ThePattern == Pattern::Scan)
     return Chosen;
   Chosen.UsesStrips = hasLoopOverFloats(Body, Passes);

@@ -36,6 +36,8 @@ struct BoundLaunch {
   ResultSlot *Slot = nullptr;
   /// The host waits for it, or its result, before the call returns.
   bool IsAwaited = false;
+  /// On the pool, it is one chunk of its entry, and gets no version.
+  bool KeepsOrder = false;
   Stream On = 0;
   /// It has room in that stream's workspace, and so cannot change streams.
   bool HasWorkspace = false;

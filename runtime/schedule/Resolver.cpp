@@ -114,8 +114,15 @@ bool Resolver::resolveForPool(BoundLaunch &Bound, PlanCache &Plans) {
   }
   if (Call.Result)
     Bound.ResultView = Views.regionAt(Call.Result, Call.ValueBytes);
-  return layOutForPool(Call, Planned, Bound.Laid) &&
-         checkOrder(Bound) == Reason::None && !needsOwnSchedule(Bound);
+  if (!layOutForPool(Call, Planned, Bound.Laid) || needsOwnSchedule(Bound))
+    return false;
+  const Reason Why = checkOrder(Bound);
+  Bound.KeepsOrder =
+      Why == Reason::SerialOrder && Bound.traits().ThePattern == Pattern::Scan;
+  if (Bound.KeepsOrder)
+    Bound.Laid.Parameters.IterationsPerThread =
+        Bound.Laid.Parameters.Iterations;
+  return Why == Reason::None || Bound.KeepsOrder;
 }
 
 Reason Resolver::checkOrder(const BoundLaunch &Bound) const {

@@ -195,7 +195,8 @@ static void foldInOrder(const Grid &Launch, BodyFunction &Pass,
                         uint64_t End) {
   forEachRow(Launch, First, End, [&](const Point &Start, int Stop) {
     for (int At = Start.Along[0]; At < Stop; ++At) {
-      kokkosIndependent();
+      if (KokkosTraits.ThePattern != Pattern::Scan || !KokkosLoops.ScansInOrder)
+        kokkosIndependent();
       assumeInRow(Launch, At, 1);
       Start.at(At).call(Pass, Arguments, Value);
     }

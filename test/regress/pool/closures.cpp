@@ -11,7 +11,7 @@
 int main(int argc, char **argv) {
   Kokkos::ScopeGuard guard(argc, argv);
   const int n = 100;
-  const Vector v("v", n), sums("sums", 1);
+  const Vector v("v", n), sums("sums", 1), chain("chain", 5000);
   const Plane a = wavy(Plane("a", n, n)), b("b", n, n);
   const Kokkos::Experimental::ScatterView<double *> scatter(sums);
   Kokkos::View<Vector *> views("views", 1);
@@ -25,6 +25,15 @@ int main(int argc, char **argv) {
                          [=](int) { scatter.access()(0) += 1; });
     Kokkos::parallel_for("nested", n, [=](int i) { views(0)(i) *= 2; });
     expect_equal("v", v(n - 1), 2 * n);
+    // A scan takes its entry, and still keeps its order.
+    Kokkos::deep_copy(chain, 1);
+    Kokkos::parallel_scan("chain", chain.size() - 1,
+                          [=](int i, int &count, bool final) {
+                            ++count;
+                            if (final)
+                              chain(count) += chain(i);
+                          });
+    expect_equal("chain", chain(chain.size() - 1), chain.size());
   });
   Kokkos::Experimental::contribute(sums, scatter);
   expect_equal("sums", sums(0), 12 * n);
