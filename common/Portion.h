@@ -69,10 +69,9 @@ constexpr std::uint64_t boardBytes(std::uint64_t Members) {
 
 /// How llvm/pool wants the loops around one kernel.
 struct PoolLoops {
-  /// All the members of a team run in one call.
-  bool IsInLockstep = false;
-  /// A scan's iterations may depend on each other.
-  bool ScansInOrder = true;
+  /// Then all the members of a team run in one call, and a scan's iterations
+  /// are known not to meet.
+  bool IsVersion = false;
   /// A parallel_for goes strip by strip.
   bool UsesStrips = false;
   /// The ends of each row run apart, so that the rest needs no test for them.

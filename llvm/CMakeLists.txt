@@ -29,7 +29,7 @@ add_custom_command(
 
 # The plugin takes LLVM from Clang's process, and the JIT has its own copy.
 add_library(kernel-ir STATIC
-  Compile.cpp DeviceCalls.cpp Exports.cpp Link.cpp Recursion.cpp Translate.cpp Embed.cpp Hazards.cpp NestedRanges.cpp Spreading.cpp Expressions.cpp Flatten.cpp Folds.cpp HostHooks.cpp KernelIR.cpp KokkosState.cpp Legality.cpp
+  Backend.cpp Compile.cpp DeviceCalls.cpp Exports.cpp Link.cpp Recursion.cpp Translate.cpp Embed.cpp Hazards.cpp NestedRanges.cpp Spreading.cpp Expressions.cpp Flatten.cpp Folds.cpp HostHooks.cpp KernelIR.cpp KokkosState.cpp Legality.cpp
   LateResults.cpp LiftArguments.cpp Lines.cpp LowerToDevice.cpp LowerToPtx.cpp Markers.cpp Math.cpp
   Messages.cpp NarrowStores.cpp Optimizer.cpp Origins.cpp Outline.cpp Pipeline.cpp ReferenceCounts.cpp
   Report.cpp RowLoads.cpp SourceInfo.cpp StepWriter.cpp Summarize.cpp ThreadOrder.cpp Unroll.cpp

@@ -1,5 +1,6 @@
 #include "LowerToPtx.h"
 
+#include "Backend.h"
 #include "Libraries.h"
 #include "Lines.h"
 #include "LowerToDevice.h"
@@ -14,8 +15,6 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/LegacyPassManager.h"
-#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -36,16 +35,8 @@ kokkos_clang::createPtxMachine(bool HasLargeParameters) {
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
   });
-  const Triple Gpu("nvptx64-nvidia-cuda");
-  std::string Error;
-  TargetOptions Options;
-  // Which multiply-adds are fused was settled by fixMath.
-  Options.AllowFPOpFusion = FPOpFusion::Strict;
-  return std::unique_ptr<TargetMachine>(
-      TargetRegistry::lookupTarget(Gpu, Error)
-          ->createTargetMachine(
-              Gpu, "sm_70", HasLargeParameters ? "+ptx81" : "+ptx78", Options,
-              std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive));
+  return createBackend(Triple("nvptx64-nvidia-cuda"), "sm_70",
+                       HasLargeParameters ? "+ptx81" : "+ptx78");
 }
 
 /// Host atomics are system-wide, and the back end ignores the ordering of an
@@ -202,13 +193,8 @@ Refusal kokkos_clang::lowerToGpu(Module &Kernel, const KernelTraits &Traits,
 
 std::string kokkos_clang::emitPtx(Module &Kernel, TargetMachine &Machine) {
   settleLines(Kernel);
-  SmallString<0> Text;
-  raw_svector_ostream Out(Text);
-  legacy::PassManager Passes;
-  Machine.addPassesToEmitFile(Passes, Out, nullptr,
-                              CodeGenFileType::AssemblyFile);
-  Passes.run(Kernel);
-  return truncateBeforeStores(Text);
+  return truncateBeforeStores(
+      emitCode(Kernel, Machine, CodeGenFileType::AssemblyFile));
 }
 
 Expected<std::string> kokkos_clang::assemble(StringRef Ptx, StringRef Ptxas,

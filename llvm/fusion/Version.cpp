@@ -2,6 +2,7 @@
 
 #include "Constants.h"
 #include "Fuse.h"
+#include "llvm/Backend.h"
 #include "llvm/Lines.h"
 #include "llvm/LowerToDevice.h"
 #include "llvm/LowerToPtx.h"
@@ -41,7 +42,7 @@ std::string kokkos_clang::compileVersion(const Recipe &Wanted, CodeKind Kind) {
   fuse(Code, Wanted, Passes);
   if (Kind == CodeKind::PoolObject)
     return lowerToPool(Code, Wanted.Traits, Passes, &Wanted)
-               ? emitObject(Code, *Machine)
+               ? emitCode(Code, *Machine, CodeGenFileType::ObjectFile)
                : "";
 
   // The loop around the kernel reads the Grid, so it must be inlined first.

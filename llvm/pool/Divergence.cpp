@@ -11,6 +11,10 @@
 using namespace llvm;
 using namespace kokkos_clang;
 
+bool kokkos_clang::isBarrier(const Instruction &I) {
+  return isCallOf(I, BarrierName);
+}
+
 Blocks kokkos_clang::reachable(ArrayRef<BasicBlock *> Starts,
                                function_ref<bool(BasicBlock *)> Enters) {
   Blocks Seen(from_range, Starts);

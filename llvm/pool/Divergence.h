@@ -15,6 +15,8 @@ inline constexpr llvm::StringLiteral BarrierName = "kokkosBarrier";
 /// number. A barrier must follow the loop, with no other such loop between.
 inline constexpr llvm::StringLiteral TurnName = "kokkosTurn";
 
+bool isBarrier(const llvm::Instruction &I);
+
 using Blocks = llvm::SmallSetVector<llvm::BasicBlock *, 16>;
 
 /// Those reached from \p Starts by way of blocks for which \p Enters holds.

@@ -7,7 +7,6 @@
 #include "Interchange.h"
 
 #include "Divergence.h"
-#include "Simd.h"
 #include "llvm/Optimizer.h"
 
 #include "llvm/IR/Dominators.h"
@@ -17,10 +16,7 @@
 using namespace llvm;
 using namespace kokkos_clang;
 
-static bool waits(const BasicBlock *Block) {
-  return any_of(*Block,
-                [](const Instruction &I) { return isCallOf(I, BarrierName); });
-}
+static bool waits(const BasicBlock *Block) { return any_of(*Block, isBarrier); }
 
 static void addBarrier(BasicBlock &Block) {
   IRBuilder<> Builder(&Block, Block.getFirstInsertionPt());

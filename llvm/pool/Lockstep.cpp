@@ -28,8 +28,6 @@
 using namespace llvm;
 using namespace kokkos_clang;
 
-static bool isBarrier(const Instruction &I) { return isCallOf(I, BarrierName); }
-
 /// A kernel that takes its lanes as rows of so many reads along those rows, and
 /// the loop over lanes should too.
 static unsigned findRowWidth(const Function &F, unsigned Lanes) {

@@ -8,6 +8,7 @@
 #include "VectorMath.h"
 #include "Waiting.h"
 #include "common/Kernel.h"
+#include "llvm/Backend.h"
 #include "llvm/Libraries.h"
 #include "llvm/LowerToDevice.h"
 #include "llvm/Math.h"
@@ -21,9 +22,7 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
@@ -45,15 +44,7 @@ bool kokkos_clang::mayRunOnPool(const KernelIR &Kernel, Optimizer &Passes) {
 
 std::unique_ptr<TargetMachine>
 kokkos_clang::createPoolMachine(StringRef Processor, StringRef Features) {
-  const Triple Host("x86_64-unknown-linux-gnu");
-  std::string Error;
-  TargetOptions Options;
-  // Which multiply-adds are fused was settled by fixMath.
-  Options.AllowFPOpFusion = FPOpFusion::Strict;
-  return std::unique_ptr<TargetMachine>(
-      TargetRegistry::lookupTarget(Host, Error)
-          ->createTargetMachine(Host, Processor, Features, Options, Reloc::PIC_,
-                                CodeModel::Small, CodeGenOptLevel::Aggressive));
+  return createBackend(Triple("x86_64-unknown-linux-gnu"), Processor, Features);
 }
 
 /// Each member has one lane, whatever the device would give it.
@@ -131,7 +122,7 @@ static bool testsForEnds(const Function &Body, const KernelTraits &Traits) {
 
 static PoolLoops chooseLoops(Function &Body, const KernelTraits &Traits,
                              Optimizer &Passes) {
-  PoolLoops Chosen{.IsInLockstep = true, .ScansInOrder = false};
+  PoolLoops Chosen{.IsVersion = true};
   if (Traits.TheDomain == Domain::Team || Traits.ThePattern == Pattern::Scan)
     return Chosen;
   Chosen.UsesStrips = hasLoopOverFloats(Body, Passes);
@@ -293,14 +284,4 @@ Function *kokkos_clang::lowerToPool(Module &Kernel, const KernelTraits &Traits,
   }
   nameMathAsHost(Kernel);
   return &Entry;
-}
-
-std::string kokkos_clang::emitObject(Module &Code, TargetMachine &Machine) {
-  SmallString<0> Bytes;
-  raw_svector_ostream Out(Bytes);
-  legacy::PassManager Passes;
-  Machine.addPassesToEmitFile(Passes, Out, nullptr,
-                              CodeGenFileType::ObjectFile);
-  Passes.run(Code);
-  return Bytes.str().str();
 }

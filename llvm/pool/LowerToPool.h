@@ -23,8 +23,6 @@ createPoolMachine(llvm::StringRef Processor, llvm::StringRef Features);
 llvm::Function *lowerToPool(llvm::Module &Kernel, const KernelTraits &Traits,
                             Optimizer &Passes, const Recipe *Version = nullptr);
 
-std::string emitObject(llvm::Module &Code, llvm::TargetMachine &Machine);
-
 } // namespace kokkos_clang
 
 #endif

@@ -46,10 +46,14 @@ unsigned pool::threadsFor(double Nanoseconds, std::uint64_t Parts,
   return static_cast<unsigned>(std::clamp<double>(Worth, 1, Threads));
 }
 
+static int64_t widthOf(Interval Positions) {
+  return Positions.High - Positions.Low;
+}
+
 bool Chain::hasSeams() const { return Threads > 1 && *max_element(Skews) > 0; }
 
 int64_t Chain::blockStart(unsigned Thread, unsigned Count) const {
-  const int64_t Width = Positions.High - Positions.Low;
+  const int64_t Width = widthOf(Positions);
   return Positions.Low +
          (Thread == Count ? Width : Width * Thread / Count / Grain * Grain);
 }
@@ -74,10 +78,6 @@ void Chain::runSeam(unsigned Thread, unsigned Count, Runner Run) const {
   for (const auto [Place, Skew] : enumerate(Skews))
     if (Thread > 0 && Skew > 0)
       Run(Place, {Middle - Skew, Middle + Skew});
-}
-
-static int64_t widthOf(Interval Positions) {
-  return Positions.High - Positions.Low;
 }
 
 /// What the tasks touch at each position.

@@ -195,7 +195,7 @@ static void foldInOrder(const Grid &Launch, BodyFunction &Pass,
                         uint64_t End) {
   forEachRow(Launch, First, End, [&](const Point &Start, int Stop) {
     for (int At = Start.Along[0]; At < Stop; ++At) {
-      if (KokkosTraits.ThePattern != Pattern::Scan || !KokkosLoops.ScansInOrder)
+      if (KokkosTraits.ThePattern != Pattern::Scan || KokkosLoops.IsVersion)
         kokkosIndependent();
       assumeInRow(Launch, At, 1);
       Start.at(At).call(Pass, Arguments, Value);
@@ -301,7 +301,7 @@ extern "C" void kokkosMember(const Grid &Launch,
          ++Team) {
       // The last team had the same scratch.
       kokkosSync(Shared,
-                 KokkosLoops.IsInLockstep ? MaxTeamSize : Shared.Team.Members);
+                 KokkosLoops.IsVersion ? MaxTeamSize : Shared.Team.Members);
       __builtin_assume(static_cast<unsigned>(Team) < Launch.Iterations);
       kokkosBody(Arguments, Value, Team, 0, 0, 0, 0, 0);
     }

@@ -10,7 +10,7 @@ using std::uint64_t;
 extern "C" {
 
 int kokkosTeamRank(const Context &, int) {
-  if (KokkosLoops.IsInLockstep)
+  if (KokkosLoops.IsVersion)
     return static_cast<int>(kokkosLane());
   const Seat *Member = kokkosPortion()->Member;
   return Member ? Member->Rank : 0;
@@ -21,7 +21,7 @@ unsigned kokkosPlace(const Context &Launch, unsigned Group) {
 }
 
 void kokkosSync(const Context &, unsigned Group) {
-  if (Group > 1 && KokkosLoops.IsInLockstep)
+  if (Group > 1 && KokkosLoops.IsVersion)
     kokkosBarrier();
   else if (Group > 1)
     kokkosPortion()->Member->Barrier(*kokkosPortion()->Member);
